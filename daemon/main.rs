@@ -3,6 +3,6 @@ fn main() -> std::process::ExitCode {
         [flag, folder] if flag == docket_client::bridge::MCP_FLAG => {
             docket_mcp::main(folder.into())
         }
-        _ => docket_daemon::main(),
+        _ => docket_daemon::main(docket_daemon::sources()),
     }
 }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use docket_proto::{Clock, ErrorCode, Result, Topic, WaitParams, project_root};
+use docket_core::findings::{FileSource, Project};
+use docket_core::index::fingerprint;
+use docket_core::job::{Job, Services};
+use docket_core::watch::Target;
+use docket_proto::{Clock, ErrorCode, Result, Topic, project_root};
 use tokio::sync::Notify;
 
-use crate::index::fingerprint;
-use crate::job::{Job, Shared};
-use crate::watch::Target;
-use crate::{audit, conventions, decisions, findings, gates, synthesis};
+use crate::findings::Findings;
 
 /// A save is several events, and one look serves them all.
 const SETTLE: Duration = Duration::from_millis(10);
@@ -21,42 +22,49 @@ const SLOW_POLL: Duration = Duration::from_secs(30);
 const FAST_POLL: Duration = Duration::from_secs(1);
 
 pub struct Follower {
-    shared: Arc<Shared>,
+    services: Arc<Services>,
+    findings: Arc<Findings>,
     id: u64,
     root: PathBuf,
     topic: Topic,
-    bell: Arc<Notify>,
+    waker: Arc<Notify>,
     is_polling: AtomicBool,
 }
 
-pub fn wait(job: &Job, params: &WaitParams) -> Result<Clock> {
-    let follower = Follower::new(job, &params.root, params.topic)?;
-    loop {
-        let now = follower.look(job)?;
-        if params.since.as_ref() != Some(&now.clock) {
-            return Ok(now);
-        }
-        job.wait_for(follower.woken())?;
-    }
-}
-
 impl Follower {
-    pub fn new(job: &Job, folder: &Path, topic: Topic) -> Result<Self> {
+    pub fn new(
+        services: &Arc<Services>,
+        findings: &Arc<Findings>,
+        folder: &Path,
+        topic: Topic,
+    ) -> Result<Self> {
         Ok(Self {
             root: project_root(folder)?,
-            shared: job.shared.clone(),
-            id: job.shared.watcher.new_id(),
+            services: services.clone(),
+            findings: findings.clone(),
+            id: services.watcher.new_id(),
             topic,
-            bell: Arc::default(),
+            waker: Arc::default(),
             is_polling: AtomicBool::new(false),
         })
+    }
+
+    /// Waits until the clock differs from `since`.
+    pub fn wait(&self, job: &Job, since: Option<&str>) -> Result<Clock> {
+        loop {
+            let now = self.look(job)?;
+            if since != Some(&now.clock) {
+                return Ok(now);
+            }
+            job.wait_for(self.woken())?;
+        }
     }
 
     /// The clock is a fingerprint of the state, so it holds across restarts of the daemon.
     pub fn look(&self, job: &Job) -> Result<Clock> {
         let follows_index = matches!(self.topic, Topic::Findings | Topic::Sync);
         let watching =
-            self.shared.watcher.watch(self.id, self.targets(job), follows_index, &self.bell);
+            self.services.watcher.watch(self.id, self.targets(job), follows_index, &self.waker);
         self.is_polling.store(watching.is_err(), Ordering::Relaxed);
         let late = watching.err().map(|cause| {
             format!("Files are polled each second, as they cannot be watched: {cause}.")
@@ -78,46 +86,39 @@ impl Follower {
     /// Resolves when it is worth looking again.
     pub async fn woken(&self) {
         let patience = if self.is_polling.load(Ordering::Relaxed) { FAST_POLL } else { SLOW_POLL };
-        let _ = tokio::time::timeout(patience, self.bell.notified()).await;
+        let _ = tokio::time::timeout(patience, self.waker.notified()).await;
         tokio::time::sleep(SETTLE).await;
-        // The coming look answers what rang meanwhile.
-        std::pin::pin!(self.bell.notified()).enable();
+        // The coming look answers what came meanwhile.
+        std::pin::pin!(self.waker.notified()).enable();
     }
 
     fn state(&self, job: &Job) -> Result<u64> {
         match self.topic {
-            Topic::Conventions => conventions::reindex(job, &self.root),
-            Topic::Slices => synthesis::reindex(job, &self.root),
-            Topic::Sync => fingerprint(&audit::sync_state(job, &job.checkout(&self.root)?)?),
-            _ => findings::fingerprint(job, &self.root),
+            Topic::Conventions => docket_conventions::reindex(job, &self.root),
+            Topic::Slices => docket_synthesis::reindex(job, &self.root),
+            Topic::Sync => {
+                fingerprint(&docket_reviews::sync::state(job, &job.checkout(&self.root)?)?)
+            }
+            _ => self.findings.fingerprint(job, &self.root),
         }
     }
 
     fn targets(&self, job: &Job) -> Vec<Target> {
-        // A meta-plan may lie in any folder on the way to the slices.
-        let with_outer = synthesis::WATCHED.iter().flat_map(|it| Path::new(it).ancestors());
-        let slices = with_outer.filter(|folder| !folder.as_os_str().is_empty());
-        let folders: Vec<&Path> = match self.topic {
-            Topic::Conventions => conventions::WATCHED.iter().map(Path::new).collect(),
-            Topic::Slices => slices.collect(),
-            Topic::Findings => slices.chain(gates::WATCHED.iter().map(Path::new)).collect(),
+        let under_root =
+            |folders: &[&str]| folders.iter().map(|it| Target::under(&self.root, it)).collect();
+        match self.topic {
+            Topic::Conventions => under_root(docket_conventions::WATCHED),
+            Topic::Slices => under_root(docket_synthesis::Slices::FOLDERS),
+            Topic::Findings => Project::around(job, &self.root, None)
+                .map(|project| self.findings.watched(&project))
+                .unwrap_or_default(),
             _ => Vec::new(),
-        };
-        let under = |base: &Path, path: &Path| Target { base: base.into(), path: base.join(path) };
-        let mut targets: Vec<_> = folders.iter().map(|folder| under(&self.root, folder)).collect();
-        if self.topic == Topic::Findings
-            && let Ok(checkout) = job.checkout(&self.root)
-        {
-            let team = [decisions::FOLDER, ".docket/config.toml"];
-            targets.extend(team.map(|path| under(&checkout.root, Path::new(path))));
-            targets.extend(checkout.control_files.iter().map(|it| under(&checkout.common_dir, it)));
         }
-        targets
     }
 }
 
 impl Drop for Follower {
     fn drop(&mut self) {
-        self.shared.watcher.forget(self.id);
+        self.services.watcher.forget(self.id);
     }
 }

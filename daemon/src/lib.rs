@@ -1,41 +1,19 @@
-//! The docket daemon: one folder for each workflow, and one for each thing outside.
+//! The docket daemon: the server, the one list over all sources, subscriptions and the wiring.
 //!
 //! `docs/architecture.md` is the map.
 
-pub mod audit;
-pub mod pull;
-
-mod config;
-mod conventions;
-mod decisions;
 mod doctor;
-mod filed;
-mod files;
 mod findings;
 mod follow;
-#[cfg(test)]
-mod fuzz;
-mod gates;
-mod git;
-mod github;
-mod heap;
-mod http;
-mod index;
-mod job;
-mod lines;
-mod memo;
-mod model;
-mod query;
-mod refresh;
-mod router;
 mod server;
-mod skills;
-mod stamp;
-mod synthesis;
-mod text;
-mod watch;
+mod wiring;
 
-pub fn main() -> std::process::ExitCode {
+use docket_core::findings::FindingSource;
+
+pub use self::wiring::sources;
+
+/// `docketd`, with findings from `sources`.
+pub fn main(sources: Vec<Box<dyn FindingSource>>) -> std::process::ExitCode {
     docket_proto::platform::prefer_a_small_heap();
-    server::main()
+    server::main(sources)
 }

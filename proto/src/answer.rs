@@ -70,7 +70,7 @@ pub struct DaemonStatus {
 }
 
 /// What an answer rests on, and how fresh that is.
-#[derive(Builder, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Builder, Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Coverage {
     /// `OWNER/NAME`. Snapshots need not name one.

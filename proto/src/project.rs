@@ -11,8 +11,12 @@ const MARKS: [&str; 5] = [".git", ".auto-context", ".ratchet", ".docket", "plann
 /// `folder` itself. Links are resolved, so that each project has one name.
 pub fn project_root(folder: &Path) -> Result<PathBuf> {
     let folder = folder.canonicalize().map_err(|cause| Error::io("enter", folder, &cause))?;
-    let is_root = |path: &&Path| MARKS.iter().any(|mark| path.join(mark).exists());
-    Ok(folder.ancestors().find(is_root).unwrap_or(&folder).into())
+    Ok(folder.ancestors().find(|it| is_project_root(it)).unwrap_or(&folder).into())
+}
+
+/// Whether `folder` is a clone's root, or holds a workflow's files.
+pub fn is_project_root(folder: &Path) -> bool {
+    MARKS.iter().any(|mark| folder.join(mark).exists())
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 mod crowds;
 mod disks;
-#[path = "../../daemon/src/fuzz.rs"]
+#[path = "../support/fuzz.rs"]
 mod fuzz;
 mod kills;
 mod limits;

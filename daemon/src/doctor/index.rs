@@ -1,13 +1,12 @@
 //! How much of a clone's reviews is indexed, and how fresh that is.
 
+use docket_core::git::Checkout;
+use docket_core::job::Job;
 use docket_proto::doctor::{Check, Subject};
 use docket_proto::{ErrorCode, Result, age, counted};
+use docket_reviews::collection::{Collection, Name};
+use docket_reviews::github::Address;
 use jiff::{SignedDuration, Timestamp};
-
-use crate::git::Checkout;
-use crate::github::Address;
-use crate::index::collection::{Collection, Name};
-use crate::job::Job;
 
 const STALE_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
 

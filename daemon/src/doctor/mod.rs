@@ -4,14 +4,13 @@ mod index;
 mod settings;
 mod token;
 
+use docket_core::git::Checkout;
+use docket_core::job::Job;
+use docket_core::router::Router;
 use docket_proto::Result;
 use docket_proto::doctor::{Check, Diagnosis, DoctorParams, Subject};
-
-use crate::git::Checkout;
-use crate::github::{Address, GITHUB_COM};
-use crate::index::collection::Name;
-use crate::job::Job;
-use crate::router::Router;
+use docket_reviews::collection::Name;
+use docket_reviews::github::{Address, GITHUB_COM};
 
 pub fn routes(router: &mut Router) {
     router.on(check);

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
+use docket_core::job::Job;
 use docket_proto::doctor::{Check, Subject};
 use docket_proto::{Error, ErrorCode, Progress, Result};
+use docket_reviews::github::{Address, Client, Endpoint, Identity};
 use serde::de::IgnoredAny;
 use tokio::sync::mpsc;
-
-use crate::github::{Address, Client, Endpoint, Identity};
-use crate::job::Job;
 
 const PATIENCE: Duration = Duration::from_secs(15);
 /// A longer pause is a rate limit, which a sync would sit out.
@@ -51,8 +50,8 @@ fn ask(job: &Job, host: &str, address: Option<&Address>) -> Result<String> {
 /// Runs `work`, but gives up where a sync would wait.
 fn without_waiting<T>(job: &Job, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
     let (progress, mut updates) = mpsc::channel(16);
-    let cancelled = job.cancelled.child_token();
-    let give_up = cancelled.clone().drop_guard();
+    let part = job.child(progress);
+    let give_up = part.cancelled.clone().drop_guard();
     let watch = tokio::spawn(async move {
         let _on_leaving = give_up;
         let long_pause = async {
@@ -67,15 +66,8 @@ fn without_waiting<T>(job: &Job, work: impl FnOnce(&Job) -> Result<T>) -> Result
         let outcome = tokio::time::timeout(PATIENCE, long_pause).await;
         outcome.unwrap_or_else(|_| Some("GitHub gave no answer in time".into()))
     });
-    let outcome = work(&Job {
-        home: job.home.clone(),
-        index: job.index.clone(),
-        shared: job.shared.clone(),
-        environment: job.environment.clone(),
-        progress,
-        cancelled,
-        ..*job
-    });
+    let outcome = work(&part);
+    drop(part);
     match (outcome, job.wait_for(watch)?) {
         (Err(_), Ok(Some(reason))) => Err(Error::new(ErrorCode::Unreachable, reason, "")),
         (outcome, _) => outcome,

@@ -1,55 +1,89 @@
-//! The one list of findings, whichever workflow they come from.
+//! The one list of findings, whichever source they come from.
 
 mod list;
+mod paths;
 mod pushed;
-mod recorded;
 mod search;
 mod single;
 mod working;
 
-pub use self::list::{fingerprint, list};
-pub use self::pushed::pushed;
-pub use self::search::search;
-pub use self::single::{decide, show};
+use std::path::Path;
+use std::sync::Arc;
 
-use std::path::{Path, PathBuf};
+use docket_core::findings::{FindingSource, Project};
+use docket_core::job::Job;
+use docket_core::router::Router;
+use docket_core::watch::Target;
+use docket_proto::{Method, Result};
 
-use docket_proto::{Error, ErrorCode, Result, project_root};
-
-use self::recorded::Recorded;
-use crate::git::Checkout;
-use crate::job::Job;
-
-/// Where findings can come from, as seen from one folder.
-struct Sources<'a> {
-    /// The clone's root, or without one the project's. Findings' paths start here.
-    root: PathBuf,
-    checkout: Option<Checkout<'a>>,
-    recorded: Recorded,
+pub struct Findings {
+    sources: Vec<Box<dyn FindingSource>>,
 }
 
-impl<'a> Sources<'a> {
-    /// Fails in a folder that has neither a clone nor gates or slices.
-    fn around(job: &'a Job, folder: &Path) -> Result<Self> {
-        let (sources, no_clone) = Self::gather(job, folder)?;
-        no_clone.filter(|_| !sources.recorded.has_files()).map_or(Ok(sources), Err)
+impl Findings {
+    pub fn new(sources: Vec<Box<dyn FindingSource>>) -> Self {
+        Self { sources }
     }
 
-    /// With the reason why there is no clone, if there is none.
-    fn gather(job: &'a Job, folder: &Path) -> Result<(Self, Option<Error>)> {
-        let project = project_root(folder)?;
-        let (checkout, no_clone) = match job.checkout(&project) {
-            Ok(checkout) => (Some(checkout), None),
-            Err(error) if matches!(error.code, ErrorCode::NoRepository | ErrorCode::Git) => {
-                (None, Some(error))
-            }
-            Err(error) => return Err(error),
-        };
-        let root = checkout.as_ref().map_or(&project, |checkout| &checkout.root).clone();
-        let mut recorded = Recorded::load(job, &project, &root)?;
-        if let Some(error) = no_clone.as_ref().filter(|_| project.join(".git").exists()) {
-            recorded.warnings.push(format!("Findings from pull requests are left out: {error}."));
-        }
-        Ok((Self { root, checkout, recorded }, no_clone))
+    pub fn routes(self: &Arc<Self>, router: &mut Router) {
+        self.route(router, Self::list);
+        self.route(router, Self::show);
+        self.route(router, Self::decide);
+        self.route(router, Self::search);
+        self.route(router, Self::pushed);
     }
+
+    pub fn watched(&self, project: &Project<'_>) -> Vec<Target> {
+        self.sources.iter().flat_map(|source| source.watched(project)).collect()
+    }
+
+    /// One source's failure does not keep the others stale.
+    pub fn refresh(&self, job: &Job, root: &Path, timer_round: Option<usize>) -> Result<()> {
+        let outcomes: Vec<_> =
+            self.sources.iter().map(|source| source.refresh(job, root, timer_round)).collect();
+        outcomes.into_iter().collect()
+    }
+
+    fn route<M: Method + 'static>(
+        self: &Arc<Self>,
+        router: &mut Router,
+        handler: fn(&Self, &Job, &M) -> Result<M::Answer>,
+    ) {
+        let findings = self.clone();
+        router.on(move |job: &Job, params: &M| handler(&findings, job, params));
+    }
+
+    /// Fails in a folder that is no clone, unless a source has files there.
+    fn project<'a>(
+        &self,
+        job: &'a Job,
+        inside: &Path,
+        repo: Option<&'a str>,
+    ) -> Result<Project<'a>> {
+        let project = Project::around(job, inside, repo)?;
+        let Err(no_clone) = project.checkout() else { return Ok(project) };
+        for source in &self.sources {
+            if source.is_used_in(&project)? {
+                return Ok(project);
+            }
+        }
+        Err(no_clone)
+    }
+
+    /// The sources that can answer in `project`.
+    fn usable_in(&self, project: &Project<'_>) -> impl Iterator<Item = &dyn FindingSource> {
+        let has_clone = project.checkout().is_ok();
+        self.sources.iter().map(|it| &**it).filter(move |source| has_clone || !source.needs_clone())
+    }
+
+    /// The sources of which each project in a clone has its own findings.
+    fn per_project(&self) -> impl Iterator<Item = &dyn FindingSource> {
+        self.sources.iter().map(|it| &**it).filter(|source| !source.needs_clone())
+    }
+}
+
+/// The warning for a clone that git cannot read.
+fn unreadable_clone(project: &Project<'_>) -> Option<String> {
+    let error = project.checkout().err().filter(|_| project.folder.join(".git").exists())?;
+    Some(format!("Findings from pull requests are left out: {error}."))
 }

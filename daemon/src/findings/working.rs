@@ -1,21 +1,15 @@
 //! Moves findings to their lines in the working tree, or in an editor's unsaved text.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
+use docket_core::findings::{Project, working_file};
+use docket_core::git::objects::{Content, Objects};
+use docket_core::lines::Edit;
 use docket_proto::{Finding, Result};
 
-use crate::git::Checkout;
-use crate::git::objects::{Content, Objects};
-use crate::lines::Edit;
-use crate::text;
-
-const LARGEST_FILE: u64 = 8 << 20;
-
-/// A review's finding has its line at HEAD; a gate's or a slice's is taken to be of the saved file.
+/// A review's finding has its line at HEAD; one kept in a file is taken to be of the saved file.
 pub fn relocate(
-    root: &Path,
-    checkout: Option<&Checkout<'_>>,
+    project: &Project<'_>,
     unsaved: Option<(&str, &str)>,
     findings: &mut [Finding],
 ) -> Result<()> {
@@ -26,9 +20,10 @@ pub fn relocate(
             groups.entry((path, record.is_none())).or_default().push(line);
         }
     }
-    let mut at_head = checkout.and_then(|it| Some((it.head.as_ref()?, Objects::new(it))));
+    let mut at_head =
+        project.checkout().ok().and_then(|it| Some((it.head.as_ref()?, Objects::new(it))));
     for ((path, is_at_head), lines) in groups {
-        let saved = read(root, path);
+        let saved = working_file(&project.root, path);
         let before = match at_head.as_mut().filter(|_| is_at_head) {
             Some((head, objects)) => match objects.read_file(head, path)? {
                 Content::Text(text) => Some(text),
@@ -48,11 +43,4 @@ pub fn relocate(
         }
     }
     Ok(())
-}
-
-/// A file of the working tree. Its path was written by others, and must not lead outside.
-pub fn read(root: &Path, path: &str) -> Option<String> {
-    let (root, file) = (root.canonicalize().ok()?, root.join(path).canonicalize().ok()?);
-    let is_git_folder = file.strip_prefix(root).ok()?.iter().any(|part| part == ".git");
-    (!is_git_folder).then(|| text::read_file(&file, LARGEST_FILE).ok())?
 }

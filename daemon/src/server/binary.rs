@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use docket_core::job::Caller;
 use docket_proto::handshake::{Greeting, Intent};
 use docket_proto::{Error, ErrorCode, Request, Response, Result, codec};
 use interprocess::local_socket::tokio::Stream;
@@ -65,8 +66,8 @@ impl Connection<'_> {
     async fn answer(&mut self, mut request: Request) -> io::Result<Option<Result<Vec<u8>>>> {
         let daemon = self.daemon.clone();
         let (progress, mut updates) = mpsc::channel(64);
-        daemon.lent.learn_from(&request.environment);
-        let job = daemon.job(std::mem::take(&mut request.environment), progress);
+        daemon.plugin_environment.learn_from(&request.environment);
+        let job = daemon.job(Caller::Client, std::mem::take(&mut request.environment), progress);
         let _cancel_on_leaving = job.cancelled.clone().drop_guard();
         let mut work = tokio::task::spawn_blocking(move || {
             let Request { method, params, .. } = request;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use docket_core::findings::FindingSource;
 use docket_proto::handshake::Startup;
 use docket_proto::{Error, ErrorCode, Result, platform};
 
@@ -29,7 +30,7 @@ enum Mode {
     Service,
 }
 
-pub fn main() -> ExitCode {
+pub fn main(sources: Vec<Box<dyn FindingSource>>) -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let mode = match &arguments[..] {
         [] => Mode::Foreground,
@@ -51,10 +52,10 @@ pub fn main() -> ExitCode {
             platform::detach();
         }
     }
-    serve(mode)
+    serve(sources, mode)
 }
 
-fn serve(mode: Mode) -> ExitCode {
+fn serve(sources: Vec<Box<dyn FindingSource>>, mode: Mode) -> ExitCode {
     let announce = |startup: Startup| match startup {
         startup if mode == Mode::Background => drop(say(&startup.to_line())),
         Startup::Failed(error) => eprintln!("error: {error}\nhint: {}", error.hint),
@@ -65,7 +66,7 @@ fn serve(mode: Mode) -> ExitCode {
     };
     let idle_limit = if mode == Mode::Service { Ok(Duration::MAX) } else { idle_limit() };
     let ready = || announce(Startup::Ready);
-    match idle_limit.and_then(|limit| run(limit, mode == Mode::Foreground, ready)) {
+    match idle_limit.and_then(|limit| run(sources, limit, mode == Mode::Foreground, ready)) {
         Ok(Ending::Finished) => return ExitCode::SUCCESS,
         Ok(Ending::Damaged) => return START_AGAIN.into(),
         // Failing would only have the manager try again, against a daemon that does the job.

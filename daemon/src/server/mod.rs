@@ -5,50 +5,50 @@ mod binary;
 mod connection;
 mod dispatch;
 mod entry;
+mod heap;
 mod instance;
 mod json;
-mod lent;
 mod logging;
+mod plugin_environment;
+mod status;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use docket_core::findings::FindingSource;
+use docket_core::job::Caller;
 use docket_proto::handshake::Build;
 use docket_proto::{Environment, Error, ErrorCode, Home, Progress, Result, platform};
-use interprocess::local_socket::tokio::{Listener, prelude::*};
-use jiff::Timestamp;
+use interprocess::local_socket::tokio::Listener;
+use interprocess::local_socket::tokio::prelude::*;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::findings::Findings;
+use crate::wiring;
+
 pub use self::entry::main;
+use docket_core::index::{Index, fingerprint};
+use docket_core::job::{Job, Services};
+use docket_core::router::Router;
+
 use self::instance::Instance;
-use self::lent::Lent;
-use crate::index::{Index, fingerprint};
-use crate::job::{Job, Shared};
-use crate::router::Router;
+use self::plugin_environment::PluginEnvironment;
 
 /// How often the daemon checks that it is still needed, and can still be found.
 const TICK: Duration = Duration::from_millis(500);
 /// How long cancelled work may take to notice.
 const DRAIN: Duration = Duration::from_secs(5);
 
-/// What the daemon can say about itself.
-struct Life {
-    build: Build,
-    started_at: Timestamp,
-    connections: TaskTracker,
-}
-
 /// What all connections share.
 struct Daemon {
-    home: Home,
     build: Build,
     router: Router,
-    lent: Lent,
-    index: Arc<Index>,
-    shared: Arc<Shared>,
+    plugin_environment: PluginEnvironment,
+    services: Arc<Services>,
+    findings: Arc<Findings>,
     connections: TaskTracker,
     last_used: Mutex<Instant>,
     stopping: CancellationToken,
@@ -68,7 +68,12 @@ enum Ending {
 }
 
 /// Serves until told to stop, or unused for `idle_limit`.
-fn run(idle_limit: Duration, logs_to_stderr: bool, ready: impl FnOnce()) -> Result<Ending> {
+fn run(
+    sources: Vec<Box<dyn FindingSource>>,
+    idle_limit: Duration,
+    logs_to_stderr: bool,
+    ready: impl FnOnce(),
+) -> Result<Ending> {
     let home = Home::from_environment()?;
     let Some(instance) = Instance::claim(&home)? else { return Ok(Ending::Taken) };
     logging::start(&home, logs_to_stderr)?;
@@ -77,14 +82,16 @@ fn run(idle_limit: Duration, logs_to_stderr: bool, ready: impl FnOnce()) -> Resu
     let stamp = fingerprint(&(build.version, build.installed, build.wire))?;
     let index = Index::open(&home.index(), stamp).inspect_err(|error| tracing::error!(%error))?;
     let connections = TaskTracker::new();
-    let life = Life { build, started_at: Timestamp::now(), connections: connections.clone() };
+    let services = Arc::new(Services::new(home, index, wiring::SECTIONS));
+    let findings = Arc::new(Findings::new(sources));
+    let mut router = wiring::router(&services, &findings);
+    status::routes(&mut router, &services, build, connections.clone());
     let daemon = Arc::new(Daemon {
-        home,
         build,
-        router: dispatch::router(Arc::new(life)),
-        lent: Lent::new(),
-        index: Arc::new(index),
-        shared: Arc::default(),
+        router,
+        plugin_environment: PluginEnvironment::new(),
+        services,
+        findings,
         connections,
         last_used: Mutex::new(Instant::now()),
         stopping: CancellationToken::new(),
@@ -119,7 +126,9 @@ fn run(idle_limit: Duration, logs_to_stderr: bool, ready: impl FnOnce()) -> Resu
     });
     // The index closes before the lock is freed, or the next daemon could not open it.
     runtime.shutdown_timeout(Duration::from_secs(1));
-    match Arc::into_inner(daemon).and_then(|daemon| Arc::into_inner(daemon.index)) {
+    let index = daemon.services.index.clone();
+    drop(daemon);
+    match Arc::into_inner(index) {
         Some(index) => drop(index),
         // Stuck work still has it open: let the process's end release both together.
         None => std::mem::forget(instance),
@@ -152,7 +161,7 @@ async fn accept(
                 if daemon.idle_for() > idle_limit {
                     return "idle";
                 }
-                if !platform::socket_exists(daemon.home.socket()) {
+                if !platform::socket_exists(daemon.services.home.socket()) {
                     let Ok(rebound) = instance.listen() else { return "the socket was removed" };
                     listener = rebound;
                 }
@@ -162,31 +171,26 @@ async fn accept(
 }
 
 impl Daemon {
-    fn job(&self, environment: Environment, progress: mpsc::Sender<Progress>) -> Job {
-        Job {
-            home: self.home.clone(),
-            index: self.index.clone(),
-            shared: self.shared.clone(),
-            is_background: false,
-            environment,
-            has_own_environment: true,
-            progress,
-            cancelled: self.stopping.child_token(),
-        }
+    fn job(
+        &self,
+        caller: Caller,
+        environment: Environment,
+        progress: mpsc::Sender<Progress>,
+    ) -> Job {
+        Job::new(self.services.clone(), caller, environment, progress, self.stopping.child_token())
     }
 
     fn job_for_plugin(&self, own: Option<Environment>, progress: mpsc::Sender<Progress>) -> Job {
-        let has_own_environment = own.is_some();
-        Job {
-            has_own_environment,
-            ..self.job(own.unwrap_or_else(|| self.lent.environment()), progress)
+        match own {
+            Some(environment) => self.job(Caller::Client, environment, progress),
+            None => self.job(Caller::BarePlugin, self.plugin_environment.get(), progress),
         }
     }
 
     /// The next daemon sets the index aside, which this one cannot while others read it.
     fn leave_if_damaged(&self, error: &Error) {
         if error.code == ErrorCode::DamagedIndex {
-            self.index.flag_as_damaged();
+            self.services.index.flag_as_damaged();
             self.found_damage.store(true, Ordering::SeqCst);
             self.stopping.cancel();
         }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use docket_core::router::{Router, Shape};
 use docket_proto::{Clock, ConfigureParams, SubscribeParams};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::subscription::TOPICS;
-use crate::router::{Router, Shape};
 
 pub const METHOD: &str = "rpc.discover";
 

@@ -41,7 +41,7 @@ impl Failure {
     }
 
     pub fn invalid_params(cause: impl std::fmt::Display) -> Self {
-        let message = crate::text::abridged(&format!("invalid params: {cause}"), 500);
+        let message = docket_text::abridged(&format!("invalid params: {cause}"), 500);
         Self(
             INVALID_PARAMS,
             Error::new(ErrorCode::Usage, message, "`rpc.discover` describes them."),

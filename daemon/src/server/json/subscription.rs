@@ -29,8 +29,12 @@ pub struct Subscriber {
 
 impl Subscriber {
     pub async fn start(self) -> Result<(Subscription, Clock)> {
-        let job = self.daemon.job_for_plugin(self.environment.clone(), mpsc::channel(1).0);
-        let follower = Arc::new(Follower::new(&job, &self.root, self.topic)?);
+        let follower = Arc::new(Follower::new(
+            &self.daemon.services,
+            &self.daemon.findings,
+            &self.root,
+            self.topic,
+        )?);
         let first = self.look(&follower).await?;
         let push = self.push_changes(follower, first.clock.clone());
         Ok((AbortOnDropHandle::new(tokio::spawn(push)), first))

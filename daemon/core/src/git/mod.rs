@@ -1,0 +1,141 @@
+//! Reads a clone through the user's own git. Nothing here writes to it, and only [`clone`] uses
+//! the network.
+
+mod branch;
+pub mod clone;
+mod discovery;
+pub mod history;
+pub mod objects;
+pub mod patch;
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::ops::Deref;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use docket_proto::{Environment, Error, ErrorCode, Result, platform};
+
+pub use self::discovery::{Checkouts, State};
+
+/// Hooks export these, and they would point git at another repository than the one asked for.
+const LOCATING_VARIABLES: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_NAMESPACE",
+];
+
+/// One working tree, as it was when a request began.
+#[derive(Clone)]
+pub struct Checkout<'a> {
+    environment: &'a Environment,
+    state: Arc<State>,
+}
+
+impl Deref for Checkout<'_> {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+/// A command that runs as it would for the caller.
+pub fn caller_command(program: &str, environment: &Environment) -> Command {
+    // Given a path, the standard library need not copy the daemon in order to start a program.
+    let folders = environment.get("PATH").into_iter().flat_map(std::env::split_paths);
+    let mut candidates = folders.filter(|folder| folder.is_absolute()).map(|it| it.join(program));
+    let found = candidates.find(|path| path.is_file() && platform::is_executable(path));
+    let mut command = Command::new(found.unwrap_or_else(|| program.into()));
+    command.env_clear().envs(environment.iter()).stdin(Stdio::null());
+    command
+}
+
+/// The one place where git commands are built.
+fn git(environment: &Environment, folder: &Path) -> Command {
+    let mut command = caller_command("git", environment);
+    for name in LOCATING_VARIABLES {
+        command.env_remove(name);
+    }
+    command.env("LC_ALL", "C").env("GIT_NO_LAZY_FETCH", "1").env("GIT_OPTIONAL_LOCKS", "0");
+    command.arg("-C").arg(folder).arg("--literal-pathspecs");
+    // With every protocol off, a git too old for GIT_NO_LAZY_FETCH cannot fetch either.
+    command.env("GIT_ALLOW_PROTOCOL", "none").args(["-c", "core.fsmonitor=false"]);
+    command
+}
+
+fn cannot_run(cause: std::io::Error) -> Error {
+    let hint = "Install git 2.39 or later, and check that it is on PATH.";
+    Error::new(ErrorCode::Git, format!("cannot run git: {cause}"), hint)
+}
+
+fn complaint(output: &Output) -> String {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    stderr.lines().next().unwrap_or_default().trim_start_matches("fatal: ").to_owned()
+}
+
+impl Checkout<'_> {
+    /// The URL of `origin`, or of the only remote if there is no `origin`.
+    pub fn remote_url(&self) -> Result<Option<String>> {
+        match self.remote.get() {
+            Some(url) => Ok(url.clone()),
+            None => self.ask_for_remote().map(|url| self.remote.get_or_init(|| url).clone()),
+        }
+    }
+
+    fn ask_for_remote(&self) -> Result<Option<String>> {
+        let url_of = |name| {
+            let output = self.command().args(["remote", "get-url", "--", name]).output();
+            let output = output.map_err(cannot_run)?;
+            let url = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+            Ok(output.status.success().then_some(url))
+        };
+        if let Some(url) = url_of("origin")? {
+            return Ok(Some(url));
+        }
+        match self.run(["remote"], "")?.lines().collect::<Vec<_>>()[..] {
+            [only] => url_of(only),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn tracked_files(&self) -> Result<Vec<String>> {
+        Ok(self.run(["ls-files", "-z"], "")?.split_terminator('\0').map(String::from).collect())
+    }
+
+    /// Changes when a fetch may have brought history that was missing.
+    pub fn fetch_stamp(&self) -> [Option<SystemTime>; 2] {
+        ["shallow", "objects/pack"]
+            .map(|name| self.common_dir.join(name).metadata().and_then(|it| it.modified()).ok())
+    }
+
+    fn command(&self) -> Command {
+        git(self.environment, &self.root)
+    }
+
+    /// Runs git with `input` on its standard input, and gives what it printed.
+    fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>, input: &str) -> Result<String> {
+        let mut command = self.command();
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(cannot_run)?;
+        let stdin = child.stdin.take();
+        let output = std::thread::scope(|scope| {
+            // git answers as it reads, so one thread for both would deadlock on full pipes.
+            if let Some(mut stdin) = stdin.filter(|_| !input.is_empty()) {
+                scope.spawn(move || stdin.write_all(input.as_bytes()));
+            }
+            child.wait_with_output().map_err(cannot_run)
+        })?;
+        if !output.status.success() {
+            let message = format!("git failed in {}: {}", self.root.display(), complaint(&output));
+            return Err(Error::new(ErrorCode::Git, message, "Check the clone with `git fsck`."));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+}

@@ -1,0 +1,110 @@
+//! Follows a line from one version of a file to another.
+
+use docket_proto::Excerpt;
+use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
+
+/// How many lines from the commented ones a change still touches the place.
+pub const NEAR: usize = 3;
+/// Lines shown on each side of a finding's own.
+pub const MARGIN: usize = 4;
+
+/// The changes from one text to another, leaving aside indentation and line endings.
+pub fn diff<'a>(
+    old: impl Iterator<Item = &'a str>,
+    new: impl Iterator<Item = &'a str>,
+) -> Vec<Hunk> {
+    let mut input = InternedInput::default();
+    input.update_before(old.map(str::trim_start));
+    input.update_after(new.map(str::trim_start));
+    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    diff.postprocess_lines(&input);
+    diff.hunks().collect()
+}
+
+/// The new number of a line that was kept, or the hunk that replaced it.
+pub fn map_line(hunks: &[Hunk], line: usize) -> Result<usize, &Hunk> {
+    match hunks.iter().rfind(|hunk| hunk.before.start as usize <= line) {
+        None => Ok(line),
+        Some(hunk) if line < hunk.before.end as usize => Err(hunk),
+        Some(hunk) => Ok(line - hunk.before.end as usize + hunk.after.end as usize),
+    }
+}
+
+/// Two versions of a file. Lines count from 0.
+pub struct Edit<'a> {
+    old: Vec<&'a str>,
+    new: Vec<&'a str>,
+    hunks: Vec<Hunk>,
+}
+
+impl<'a> Edit<'a> {
+    pub fn new(old: &'a str, new: &'a str) -> Self {
+        let lines =
+            |text: &'a str| text.trim_start_matches('\u{FEFF}').lines().map(str::trim).collect();
+        let (old, new): (Vec<_>, Vec<_>) = (lines(old), lines(new));
+        Self { hunks: diff(old.iter().copied(), new.iter().copied()), old, new }
+    }
+
+    /// Where a line is now: kept, moved, rewritten, or if deleted, where it was.
+    pub fn follow(&self, line: usize) -> usize {
+        let now = map_line(&self.hunks, line).unwrap_or_else(|hunk| {
+            self.moved(line)
+                .or_else(|| self.rewritten(line, hunk))
+                .unwrap_or(hunk.after.start as usize)
+        });
+        now.min(self.new.len().saturating_sub(1))
+    }
+
+    fn moved(&self, line: usize) -> Option<usize> {
+        let text = self.old[line];
+        let added = self.hunks.iter().flat_map(|hunk| hunk.after.clone()).map(|at| at as usize);
+        let mut copies = added.filter(|&at| self.new[at] == text);
+        copies.next().filter(|_| copies.next().is_none() && words(text).next().is_some())
+    }
+
+    /// The line of the hunk that shares most words with it; of equals, the one nearest its place.
+    fn rewritten(&self, line: usize, hunk: &Hunk) -> Option<usize> {
+        let place = line - hunk.before.start as usize + hunk.after.start as usize;
+        let own: Vec<_> = words(self.old[line]).take(64).collect();
+        let shared = |at: usize| words(self.new[at]).take(64).filter(|it| own.contains(it)).count();
+        let candidates = hunk.after.clone().map(|at| at as usize);
+        candidates.min_by_key(|&at| (std::cmp::Reverse(shared(at)), at.abs_diff(place)))
+    }
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// The lines of `text` around the one at `focus`; its first line has the number `first_number`.
+pub fn excerpt(path: &str, text: &str, first_number: u32, focus: usize, margin: usize) -> Excerpt {
+    let start = focus.saturating_sub(margin);
+    let lines = text.lines().take(focus + margin + 1).skip(start);
+    Excerpt::builder()
+        .path(path.into())
+        .first_line(first_number.saturating_add(start as u32))
+        .focus_line(first_number.saturating_add(focus as u32))
+        .lines(lines.map(|line| docket_text::first_chars(line, 400).into()).collect())
+        .build()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_followed_through_each_kind_of_edit() {
+        let old = "open()\nread(file, size)\nclose()\nlog()\nexit()\n";
+        for (new, expected) in [
+            ("\u{FEFF}open()\r\n  read(file, size)\r\nclose()\r\n", 1),
+            ("new()\nopen()\nread(file, size)\nclose()\n", 2),
+            ("open()\nclose()\nlog()\nexit()\nread(file, size)\n", 4),
+            ("open()\ncheck()\nread(file, limit)\nclose()\n", 2),
+            ("open()\nclose()\n", 1),
+            ("", 0),
+        ] {
+            assert_eq!(Edit::new(old, new).follow(1), expected, "{new:?}");
+        }
+        assert_eq!(Edit::new(old, old).follow(99), 4);
+    }
+}

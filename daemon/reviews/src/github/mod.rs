@@ -1,0 +1,22 @@
+//! Reads pull requests from GitHub into the index, and on request writes replies and issues.
+
+mod access;
+mod address;
+mod client;
+mod details;
+mod identity;
+mod memory;
+mod outcome;
+mod query;
+mod session;
+mod sync;
+mod walk;
+mod write;
+
+pub use self::access::Endpoint;
+pub use self::address::{Address, GITHUB_COM};
+pub use self::client::Client;
+pub use self::details::live_comments;
+pub use self::identity::Identity;
+pub use self::sync::{Plan, Report, is_syncing, sync, sync_with};
+pub use self::write::{Delivery, Request, deliver, lock_for_writing};

@@ -1,0 +1,307 @@
+//! One pass over a repository's lists, in steps that each survive a crash.
+
+use std::collections::{BTreeSet, HashMap};
+
+use docket_core::index::Writer;
+use docket_core::job::Job;
+use docket_proto::{Result, Stage};
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::client::{Answer, Client};
+use super::identity::{Count, Identity};
+use super::query::{self, Listing, Wanted};
+use super::walk::{SETTLING, Seen, Walk};
+use super::{Address, Plan, Report, details};
+use crate::collection::Collection;
+use crate::pull::shape::{IssueNode, PageInfo, PullNode};
+use crate::pull::{Issue, Pull, State};
+
+#[derive(PartialEq)]
+pub enum Ending {
+    Finished,
+    /// The address no longer leads to this collection's repository.
+    OtherRepository,
+}
+
+#[derive(Deserialize)]
+struct Data {
+    identity: Option<Identity>,
+    repository: Option<Repository>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Repository {
+    id: String,
+    pull_requests: Option<Entries<Entry>>,
+    issues: Option<Entries<IssueNode>>,
+    /// By alias. Null for a pull request that was deleted.
+    #[serde(flatten)]
+    details: HashMap<String, Option<PullNode>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entries<T> {
+    total_count: usize,
+    page_info: PageInfo,
+    nodes: Vec<Option<T>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    number: u64,
+    title: String,
+    url: Option<String>,
+    state: State,
+    updated_at: Timestamp,
+    review_threads: Count,
+    reviews: Count,
+    comments: Count,
+}
+
+impl<T> Entries<T> {
+    /// Moves `walk` past this page, and gives the entries that must be stored with its span.
+    fn take(self, walk: &mut Walk, at: Timestamp, time: impl Fn(&T) -> Timestamp) -> Vec<T> {
+        let mut entries: Vec<_> = self.nodes.into_iter().flatten().collect();
+        let times: Vec<_> = entries.iter().map(&time).collect();
+        entries.retain(|entry| walk.wants(time(entry)));
+        let next = self.page_info.end_cursor.as_deref().filter(|_| self.page_info.has_next_page);
+        walk.accept(&Seen { times: &times, next, at });
+        entries
+    }
+}
+
+pub struct Session<'a, 'job> {
+    job: &'a Job,
+    client: &'a mut Client<'job>,
+    collection: Collection,
+    report: &'a mut Report,
+    /// For the progress bar: pull requests dealt with, of how many.
+    done: usize,
+    total: Option<usize>,
+}
+
+impl<'a, 'job> Session<'a, 'job> {
+    pub fn new(
+        job: &'a Job,
+        client: &'a mut Client<'job>,
+        collection: Collection,
+        report: &'a mut Report,
+    ) -> Self {
+        Self { job, client, collection, report, done: 0, total: None }
+    }
+
+    fn name(&self) -> String {
+        self.collection.name.clone().unwrap_or_default()
+    }
+
+    pub fn run(mut self, address: &Address, plan: &Plan) -> Result<Ending> {
+        let marks = self.collection.watermarks.clone();
+        let start = plan.start.or(marks.asked_since).unwrap_or_default();
+        self.collection.watermarks.asked_since =
+            Some(marks.asked_since.map_or(start, |old| old.min(start)));
+        let mut pulls = Walk::new(marks.pulls, start);
+        let mut issues =
+            Walk::new(marks.issues, if plan.all_issues { Timestamp::UNIX_EPOCH } else { start });
+        self.job.advance(Stage::Sync, 0, None)?;
+
+        // The first request does everything at once, so that with nothing new it is the only one.
+        let (unsettled, asked) = (self.to_read_again(plan)?, address.to_string());
+        let first = Listing { identify: Some(&asked), details: &unsettled, ..Listing::default() };
+        let (data, read) = self.list(first, &mut pulls, &mut issues)?;
+        let Some((identity, mut page)) = data.identity.zip(data.repository) else {
+            return Ok(Ending::OtherRepository);
+        };
+        let home = identity.home_of_pulls();
+        if page.id != home.id || self.collection.node_id.as_ref() != Some(&home.id) {
+            return Ok(Ending::OtherRepository);
+        }
+        self.collection.name = Some(home.name_with_owner.clone());
+        self.collection.merged_total = home.merged.total_count as u64;
+        self.collection.fork_of = home.parent.as_ref().map(|it| it.name_with_owner.clone());
+        self.collection.lacks_issues = !self.client.style.issues;
+        if start == Timestamp::UNIX_EPOCH && pulls.span.since != Some(start) {
+            self.total = page.pull_requests.as_ref().map(|list| list.total_count);
+        }
+
+        let mut listed_at = self.client.answered_at;
+        self.store_details(&unsettled[..read], &mut page)?;
+        self.read_pulls(&unsettled[read..])?;
+        loop {
+            self.store_page(page, listed_at, &mut pulls, &mut issues)?;
+            self.collection.watermarks.pulls = pulls.span.clone();
+            self.collection.watermarks.issues = issues.span.clone();
+            if pulls.next_page().or(issues.next_page()).is_none() {
+                break;
+            }
+            (page, listed_at) = self.next_page(false, &mut pulls, &mut issues)?;
+        }
+
+        let mut open = Walk::to_the_end(marks.open_pulls);
+        while pulls.span.since != Some(Timestamp::UNIX_EPOCH) && open.next_page().is_some() {
+            let (page, listed_at) = self.next_page(true, &mut open, &mut issues)?;
+            self.store_page(page, listed_at, &mut open, &mut issues)?;
+            self.collection.watermarks.open_pulls = open.span.clone();
+        }
+        self.collection.watermarks.synced_at = Some(self.job.now()?);
+        self.commit(|_, _| Ok(()))?;
+        Ok(Ending::Finished)
+    }
+
+    fn to_read_again(&self, plan: &Plan) -> Result<Vec<Wanted>> {
+        let reader = self.job.index.read()?;
+        let numbers: BTreeSet<_> =
+            self.collection.watermarks.unsettled.iter().chain(&plan.reread).collect();
+        let wanted = numbers.into_iter().map(|&number| {
+            let threads = self.collection.outline(&reader, number)?.map_or(0, |it| it.threads);
+            Ok(Wanted { number, threads: threads + 1, remarks: threads })
+        });
+        wanted.collect()
+    }
+
+    /// Asks for the walks' next pages. Also gives how many of `extras.details` were asked for.
+    fn list(
+        &mut self,
+        extras: Listing<'_>,
+        pulls: &mut Walk,
+        issues: &mut Walk,
+    ) -> Result<(Data, usize)> {
+        let name = self.name();
+        for _ in 0..2 {
+            let answer = self.client.ask_from_cursor(|style| {
+                let (pulls, issues) = (pulls.next_page(), issues.next_page());
+                let details = details::batch(extras.details, style);
+                query::listing(&name, &Listing { pulls, issues, details, ..extras }, style)
+            })?;
+            if let Answer::Data(data, style) = answer {
+                if !style.issues {
+                    issues.abandon();
+                }
+                return Ok((data, details::batch(extras.details, style).len()));
+            }
+            pulls.forget_cursor();
+            issues.forget_cursor();
+        }
+        Err(self.client.unreachable("it refused its own cursor"))
+    }
+
+    fn next_page(
+        &mut self,
+        only_open: bool,
+        pulls: &mut Walk,
+        issues: &mut Walk,
+    ) -> Result<(Repository, Timestamp)> {
+        let (data, _) = self.list(Listing { only_open, ..Listing::default() }, pulls, issues)?;
+        Ok((self.same_repository(data)?, self.client.answered_at))
+    }
+
+    fn same_repository(&self, data: Data) -> Result<Repository> {
+        let repository =
+            data.repository.filter(|it| self.collection.node_id.as_ref() == Some(&it.id));
+        repository.ok_or_else(|| self.client.unknown_repository(&self.name()))
+    }
+
+    /// Stores what a page lists, and moves the walks past it.
+    fn store_page(
+        &mut self,
+        page: Repository,
+        at: Timestamp,
+        pulls: &mut Walk,
+        issues: &mut Walk,
+    ) -> Result<()> {
+        let asked = (pulls.next_page().is_some(), issues.next_page().is_some());
+        if asked != (page.pull_requests.is_some(), page.issues.is_some()) {
+            return Err(self.client.unreachable("a list was missing from its answer"));
+        }
+        let entries = page.pull_requests.map(|list| list.take(pulls, at, |entry| entry.updated_at));
+        let listed_issues = page.issues.map(|list| list.take(issues, at, |issue| issue.updated_at));
+        let listed_issues: Vec<_> = listed_issues.into_iter().flatten().map(Issue::from).collect();
+
+        let (mut wanted, mut closed) = (Vec::new(), Vec::new());
+        let reader = self.job.index.read()?;
+        for entry in entries.into_iter().flatten() {
+            let Entry { number, title, url, state, updated_at, .. } = entry;
+            let stored = self.collection.outline(&reader, number)?;
+            if stored.is_some_and(|stored| stored.updated_at >= updated_at && stored.state == state)
+            {
+                self.done += usize::from(self.total.is_some());
+            } else if state == State::Closed {
+                // Never merged, so no debt; but a reply may claim that it did the work.
+                closed.push(Pull { number, title, url, state, updated_at, ..Pull::default() });
+                self.done += 1;
+            } else {
+                let remarks = entry.reviews.total_count + entry.comments.total_count;
+                wanted.push(Wanted { number, threads: entry.review_threads.total_count, remarks });
+            }
+        }
+        drop(reader);
+
+        self.commit(|collection, writer| {
+            closed.iter().try_for_each(|pull| collection.put_pull(writer, pull))?;
+            listed_issues.iter().try_for_each(|issue| collection.put_issue(writer, issue))
+        })?;
+        self.read_pulls(&wanted)
+    }
+
+    fn read_pulls(&mut self, mut waiting: &[Wanted]) -> Result<()> {
+        let name = self.name();
+        while !waiting.is_empty() {
+            let (data, style) = self.client.ask(|style| {
+                let details = details::batch(waiting, style);
+                query::listing(&name, &Listing { details, ..Listing::default() }, style)
+            })?;
+            let (read, rest) = waiting.split_at(details::batch(waiting, style).len());
+            self.store_details(read, &mut self.same_repository(data)?)?;
+            waiting = rest;
+        }
+        Ok(())
+    }
+
+    fn store_details(&mut self, asked: &[Wanted], answer: &mut Repository) -> Result<()> {
+        if asked.is_empty() {
+            return Ok(());
+        }
+        let (name, read_at) = (self.name(), self.client.answered_at);
+        let mut pulls = Vec::new();
+        for &Wanted { number, .. } in asked {
+            let node = answer.details.remove(&format!("p{number}"));
+            let node =
+                node.ok_or_else(|| self.client.unreachable(&format!("it left out #{number}")))?;
+            pulls.push((
+                number,
+                node.map(|node| details::complete(self.client, &name, node)).transpose()?,
+            ));
+        }
+        self.commit(|collection, writer| {
+            for (number, pull) in &pulls {
+                collection.watermarks.unsettled.retain(|other| other != number);
+                let Some(pull) = pull else {
+                    collection.remove_pull(writer, *number)?;
+                    continue;
+                };
+                collection.put_pull(writer, pull)?;
+                if read_at.duration_since(pull.updated_at) < SETTLING {
+                    collection.watermarks.unsettled.push(*number);
+                }
+            }
+            Ok(())
+        })?;
+        self.done += asked.len();
+        self.report.pulls_read += asked.len() as u64;
+        self.job.advance(Stage::Sync, self.done, self.total.map(|total| total.max(self.done)))
+    }
+
+    /// One transaction holds `change` and the watermarks, which so never run ahead of the data.
+    fn commit(
+        &mut self,
+        change: impl FnOnce(&mut Collection, &Writer) -> Result<()>,
+    ) -> Result<()> {
+        self.job.index.write(|writer| {
+            change(&mut self.collection, writer)?;
+            self.collection.save(writer)
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Which repository a clone belongs to, and so which collections answer for it.
+
+use std::path::PathBuf;
+
+use docket_core::git::Checkout;
+use docket_core::job::Job;
+use docket_proto::{Error, ErrorCode, Result};
+
+use crate::collection::{Collection, Name};
+use crate::github::{self, Address};
+
+/// The collections that `list` and `show` read: GitHub's first, then the last import.
+pub fn collections(
+    job: &Job,
+    checkout: &Checkout<'_>,
+    repo: Option<&str>,
+) -> Result<Vec<Collection>> {
+    let reader = job.index.read()?;
+    let by_address = || match address(job, checkout, repo) {
+        Err(error) if error.code == ErrorCode::NoRemote => Ok(None),
+        address => Name::Address(&address?.key()).find(&reader),
+    };
+    if repo.is_some() {
+        return Ok(by_address()?.into_iter().collect());
+    }
+    let chosen = Name::ChosenFor(&checkout.common_dir).find(&reader)?;
+    let synced = if chosen.is_some() { chosen } else { by_address()? };
+    if synced.is_some() {
+        job.note_use(&checkout.root);
+    }
+    Ok(synced.into_iter().chain(Name::ImportedInto(&checkout.common_dir).find(&reader)?).collect())
+}
+
+/// Where the clone's threads were last synced from, if they ever were.
+pub fn synced_address(job: &Job, checkout: &Checkout<'_>) -> Result<Option<Address>> {
+    let reader = job.index.read()?;
+    let chosen = Name::ChosenFor(&checkout.common_dir).find(&reader)?.and_then(|it| it.address());
+    match address(job, checkout, chosen.as_deref()) {
+        Ok(address)
+            if chosen.is_some() || Name::Address(&address.key()).find(&reader)?.is_some() =>
+        {
+            Ok(Some(address))
+        }
+        Err(error) if error.code != ErrorCode::NoRemote => Err(error),
+        _ => Ok(None),
+    }
+}
+
+pub fn address(job: &Job, checkout: &Checkout<'_>, repo: Option<&str>) -> Result<Address> {
+    let from_remote = || {
+        let hint = "Add one with `git remote add origin URL`, name the repository with \
+                    `--repo OWNER/NAME`, or audit snapshots with `--from DIR`.";
+        let missing =
+            || Error::new(ErrorCode::NoRemote, "this repository has no remote named origin", hint);
+        Address::from_remote(job, &checkout.remote_url()?.ok_or_else(missing)?)
+    };
+    let default_host = || match (from_remote(), job.environment.get("GH_HOST")) {
+        (Ok(remote), _) => remote.host,
+        (Err(_), named) => named.unwrap_or(github::GITHUB_COM).into(),
+    };
+    repo.map_or_else(from_remote, |repo| Address::from_argument(repo, default_host))
+}
+
+/// The collection at `address`. One chosen with `--repo` is remembered, so that `list` follows.
+pub fn settle_on(
+    job: &Job,
+    checkout: &Checkout<'_>,
+    address: &Address,
+    was_chosen: bool,
+) -> Result<Option<Collection>> {
+    let reader = job.index.read()?;
+    let collection = Name::Address(&address.key()).find(&reader)?;
+    let choice = Name::ChosenFor(&checkout.common_dir);
+    let chosen = collection.as_ref().map(|collection| collection.id).filter(|_| was_chosen);
+    if collection.is_some() && choice.find(&reader)?.map(|before| before.id) != chosen {
+        job.index.write(|writer| choice.bind(writer, chosen))?;
+        job.note_index_change();
+    }
+    collection.iter().try_for_each(|it| it.note_clone(&job.index, &checkout.root))?;
+    Ok(collection)
+}
+
+/// An indexed repository, and the clone in which it was last audited or synced.
+pub struct IndexedRepository {
+    pub name: String,
+    pub root: PathBuf,
+    /// What `--repo` must say there, if it is not the clone's own.
+    pub repo: Option<String>,
+}
+
+pub fn all_indexed(job: &Job) -> Result<Vec<IndexedRepository>> {
+    let (reader, mut known) = (job.index.read()?, Vec::<IndexedRepository>::new());
+    for collection in Collection::all(&reader)? {
+        let Some(root) = collection.last_clone(&reader)? else { continue };
+        let own = job.checkout(&root).and_then(|checkout| collections(job, &checkout, None));
+        let is_own = own.is_ok_and(|own| own.iter().any(|own| own.id == collection.id));
+        let repo = collection.address().filter(|_| !is_own);
+        // A clone's list holds its import as well as its repository.
+        if !known.iter().any(|other| (&other.root, &other.repo) == (&root, &repo)) {
+            let name = collection.name.unwrap_or_else(|| root.display().to_string());
+            known.push(IndexedRepository { name, root, repo });
+        }
+    }
+    Ok(known)
+}

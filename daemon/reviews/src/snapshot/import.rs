@@ -1,0 +1,163 @@
+//! Reads a folder of snapshots into a collection of its own, which no sync ever touches.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use docket_core::files;
+use docket_core::git::Checkout;
+use docket_core::index::Writer;
+use docket_core::job::Job;
+use docket_proto::{Error, ErrorCode, Result, Stage};
+use docket_text::some_numbers;
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
+
+use super::{PARTIAL_FILE, Partial};
+use crate::collection::{Collected, Collection, Name};
+use crate::pull::shape::PullNode;
+use crate::pull::{Pull, State};
+use crate::warnings::index_age;
+
+const SIZE_LIMIT: u64 = 256 << 20;
+/// In bytes. GitHub takes no comment of more than 65,536 characters.
+const LONGEST_COMMENT: usize = 1 << 20;
+/// Makes a debug build panic in the middle of a write to the index.
+const PANIC_VARIABLE: &str = "DOCKET_PANIC";
+
+/// Replaces the clone's last import, or on any error leaves it as it was.
+///
+/// Like a sync, it reads what was active since `start` and keeps older pull requests current.
+pub fn import(
+    job: &Job,
+    checkout: &Checkout<'_>,
+    folder: &Path,
+    start: Timestamp,
+) -> Result<Collected> {
+    let folder = folder.canonicalize().map_err(|cause| Error::io("read", folder, &cause))?;
+    let files = snapshot_files(&folder)?;
+    let partial = folder.join(PARTIAL_FILE);
+    let partial: Option<Partial> = partial.exists().then(|| parse(&partial)).transpose()?;
+    let collected = job.index.write(|writer| {
+        let mut collection = Name::ImportedInto(&checkout.common_dir).find_or_create(writer)?;
+        let is_same_folder = collection.snapshots.as_ref() == Some(&folder);
+        let before = collection.watermarks.asked_since.filter(|_| is_same_folder);
+        let widest = before.map_or(start, |before| before.min(start));
+        let truncated = fill(job, writer, &mut collection, &files, widest)?;
+        debug_assert!(job.environment.get(PANIC_VARIABLE).is_none());
+
+        let exported_since = partial.as_ref().map(|it| it.since.0).unwrap_or_default();
+        collection.merged_total += partial.as_ref().map_or(0, |it| it.unread_pulls);
+        collection.snapshots = Some(folder.clone());
+        collection.watermarks.asked_since = Some(widest);
+        collection.watermarks.pulls.since = Some(widest.max(exported_since));
+        collection.watermarks.open_pulls.since = Some(Timestamp::UNIX_EPOCH);
+        collection.watermarks.synced_at = Some(job.now()?);
+        collection.save(writer)?;
+
+        let cut_short = (!truncated.is_empty()).then(|| format!("of {} hold only the first page of a list", some_numbers(truncated)));
+        let too_recent = (start < exported_since).then(|| format!("go back only to {exported_since}"));
+        let warn = |flaw| format!("The snapshots {flaw}, so findings may be missing. Export them again with `docket audit all`.");
+        let warnings: Vec<_> = cut_short.into_iter().chain(too_recent).map(warn).collect();
+        Ok(Collected { collection: Some(collection), complete: warnings.is_empty(), warnings })
+    })?;
+    job.note_index_change();
+    Ok(collected)
+}
+
+/// Reads again the folder that was last imported, or if that is gone, answers from its copy.
+pub fn import_again(
+    job: &Job,
+    checkout: &Checkout<'_>,
+    start: Timestamp,
+) -> Result<Option<Collected>> {
+    let Some(collection) = Name::ImportedInto(&checkout.common_dir).find(&job.index.read()?)?
+    else {
+        return Ok(None);
+    };
+    if let Some(folder) = collection.snapshots.as_ref().filter(|folder| folder.is_dir()) {
+        return import(job, checkout, folder, start).map(Some);
+    }
+    let complete = collection.coverage().unread_pulls == 0 || collection.covers(start);
+    let warning =
+        format!("The imported snapshots are gone. {}", index_age(Some(&collection), job.now()?));
+    Ok(Some(Collected { collection: Some(collection), complete, warnings: vec![warning] }))
+}
+
+/// Makes `collection` mirror `files`, and gives the pull requests whose lists are cut short.
+fn fill(
+    job: &Job,
+    writer: &Writer,
+    collection: &mut Collection,
+    files: &[PathBuf],
+    start: Timestamp,
+) -> Result<Vec<u64>> {
+    let mut seen: BTreeMap<u64, (&Path, bool)> = BTreeMap::new();
+    let mut truncated = Vec::new();
+    (collection.name, collection.merged_total) = (None, 0);
+    for (done, path) in files.iter().enumerate() {
+        job.advance(Stage::Import, done, Some(files.len()))?;
+        let (pull, is_truncated) = read(path)?;
+        let is_wanted =
+            pull.state == State::Open || pull.merged_at.max(Some(pull.updated_at)) >= Some(start);
+        if let Some((other, _)) = seen.insert(pull.number, (path, is_wanted)) {
+            return Err(damaged(path, &format!("{} holds #{} too", other.display(), pull.number)));
+        }
+        collection.merged_total += u64::from(pull.state == State::Merged);
+        collection.name = collection.name.take().or(pull.repository().map(String::from));
+        if is_wanted {
+            collection.put_pull(writer, &pull)?;
+            truncated.extend(is_truncated.then_some(pull.number));
+        }
+    }
+    for number in collection.pull_numbers(writer)? {
+        if !seen.get(&number).is_some_and(|&(_, is_wanted)| is_wanted) {
+            collection.remove_pull(writer, number)?;
+        }
+    }
+    Ok(truncated)
+}
+
+fn snapshot_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let unreadable = |cause| Error::io("list the snapshots in", folder, &cause);
+    let mut files = Vec::new();
+    for entry in folder.read_dir().map_err(unreadable)? {
+        let entry = entry.map_err(unreadable)?;
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        if name.starts_with("pr_") && name.ends_with(".json") {
+            files.push(entry.path());
+        }
+    }
+    if files.is_empty() {
+        let hint =
+            "Name the folder that holds them, such as .docket/out/audit-review-decisions/raw.";
+        return Err(Error::new(
+            ErrorCode::BadSnapshot,
+            format!("{} holds no pr_N.json files", folder.display()),
+            hint,
+        ));
+    }
+    files.sort();
+    Ok(files)
+}
+
+fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let json = files::read_file(path, SIZE_LIMIT).map_err(|cause| damaged(path, &cause))?;
+    serde_json::from_str(&json).map_err(|cause| damaged(path, &cause))
+}
+
+fn read(path: &Path) -> Result<(Pull, bool)> {
+    let node: PullNode = parse(path)?;
+    let is_truncated = node.is_truncated();
+    let pull: Pull = node.try_into().map_err(|cause| damaged(path, &cause))?;
+    let comments = pull.all_comments().map(|comment| &comment.body);
+    if comments.chain([&pull.title, &pull.body]).any(|text| text.len() > LONGEST_COMMENT) {
+        let cause = format!("a text in it is larger than {} MiB", LONGEST_COMMENT >> 20);
+        return Err(damaged(path, &cause));
+    }
+    Ok((pull, is_truncated))
+}
+
+fn damaged(path: &Path, cause: &dyn std::fmt::Display) -> Error {
+    let message = format!("cannot read the snapshot {}: {cause}", path.display());
+    Error::new(ErrorCode::BadSnapshot, message, "Export it again, or move it out of the folder.")
+}

@@ -1,0 +1,47 @@
+//! Says what a collection lacks, and how old it is.
+
+use docket_proto::{Coverage, Error, age, counted};
+use jiff::Timestamp;
+
+use crate::collection::Collection;
+
+/// What a collection leaves out, whether or not this request synced it.
+pub fn of_collection(collection: &Collection) -> impl Iterator<Item = String> + use<> {
+    let fork = collection.name.as_ref().zip(collection.fork_of.as_ref()).map(|(fork, parent)| {
+        format!(
+            "{fork} is a fork, and only its own pull requests were read. \
+             `--repo {parent}` reads those upstream."
+        )
+    });
+    let tickets = "The token may not read issues, so tickets were not checked.";
+    let tickets = collection.lacks_issues.then(|| tickets.into());
+    [of_unread(&collection.coverage()), fork, tickets].into_iter().flatten()
+}
+
+/// Most debt is old, so a short period must not pass for the whole.
+fn of_unread(coverage: &Coverage) -> Option<String> {
+    let unread = coverage.unread_pulls;
+    let (verb, pronoun) = if unread == 1 { ("was", "it") } else { ("were", "them") };
+    let from = coverage.snapshots.as_ref().map(|folder| format!(" --from {}", folder.display()));
+    (unread > 0).then(|| {
+        format!(
+            "{} {verb} never read, and most review debt is old. `docket audit all{}` reads {pronoun}.",
+            counted(unread, "older pull request"),
+            from.unwrap_or_default(),
+        )
+    })
+}
+
+pub fn failed_sync(failure: &Error, collection: Option<&Collection>, now: Timestamp) -> String {
+    format!("The sync failed: {failure}. {} {}", index_age(collection, now), failure.hint)
+}
+
+pub fn index_age(collection: Option<&Collection>, now: Timestamp) -> String {
+    match collection.map(|collection| (collection.watermarks.synced_at, collection.sequence)) {
+        Some((Some(synced), _)) => {
+            format!("The index was last synced {} ({synced}).", age(synced, now))
+        }
+        Some((None, 1..)) => "The index holds only part of a first sync.".into(),
+        _ => "Nothing is indexed for this repository yet.".into(),
+    }
+}

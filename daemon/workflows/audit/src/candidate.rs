@@ -1,0 +1,127 @@
+//! What triage hands to validation: a concern that may have been put off.
+
+use docket_proto::{Confidence, Dimension, Severity, Signal};
+use docket_reviews::pull::Anchor;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub origin: Origin,
+    /// Other places in the pull request that raise the same concern.
+    pub duplicates: Vec<Origin>,
+    /// The code that it is about, if the review says.
+    pub anchor: Option<Anchor>,
+    pub signal: Signal,
+    pub confidence: Confidence,
+    /// The words that gave the signal, in one spelling so that they can be counted.
+    pub phrase: Option<String>,
+    /// The first 200 characters of the comment that gave the signal.
+    pub quote: String,
+    /// When that comment was written.
+    pub deferred_at: Timestamp,
+    /// Who raised the concern.
+    pub author: Option<String>,
+    /// The whole concern as Markdown, verbatim but for badges and boilerplate.
+    pub concern: String,
+    pub title: String,
+    /// One sentence on what leaving it undone costs.
+    pub impact: String,
+    pub severity: Rating<Severity>,
+    pub dimension: Rating<Dimension>,
+    pub ticket: Option<Ticket>,
+    /// What was said after the deferral about its fate, oldest first.
+    pub claims: Vec<Claim>,
+}
+
+/// Where something was said.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub spot: Spot,
+    pub url: Option<String>,
+}
+
+/// `index` is a position in the triaged pull request's list of that kind, and `id` is GitHub's.
+/// `line` is where the item starts in the body, from 1, which better triage cannot change.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Spot {
+    Thread { index: usize, id: u64 },
+    Review { index: usize, id: Option<u64>, line: u32 },
+    Comment { index: usize, id: Option<u64>, line: u32 },
+}
+
+impl Spot {
+    /// The id of a finding said here, in pull request `pull`.
+    pub fn finding_id(self, pull: u64) -> String {
+        let in_body = |kind, index: usize, id: Option<u64>, line| match id {
+            Some(id) => format!("{kind}{id}-{line}"),
+            // Older snapshots give reviews no id.
+            None => format!("p{pull}{kind}{}-{line}", index + 1),
+        };
+        match self {
+            Self::Thread { id, .. } => format!("r{id}"),
+            Self::Review { index, id, line } => in_body('v', index, id, line),
+            Self::Comment { index, id, line } => in_body('c', index, id, line),
+        }
+    }
+
+    /// GitHub's id for the thread's first comment, the review or the comment.
+    pub fn comment_id(self) -> Option<u64> {
+        match self {
+            Self::Thread { id, .. } => Some(id),
+            Self::Review { id, .. } | Self::Comment { id, .. } => id,
+        }
+    }
+
+    pub fn thread_id(self) -> Option<u64> {
+        match self {
+            Self::Thread { id, .. } => Some(id),
+            Self::Review { .. } | Self::Comment { .. } => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rating<T> {
+    pub value: T,
+    /// Taken from what the concern is about, as nobody marked it.
+    pub inferred: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ticket {
+    /// An issue or pull request of this repository.
+    Number(u64),
+    /// A key or link of another tracker or repository.
+    Elsewhere(String),
+}
+
+impl std::fmt::Display for Ticket {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "#{number}"),
+            Self::Elsewhere(name) => f.write_str(name),
+        }
+    }
+}
+
+/// A statement about deferred work, for validation to check.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub kind: ClaimKind,
+    /// The sentence that says so.
+    pub sentence: String,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ClaimKind {
+    /// "Done", with nothing to check it by.
+    Done,
+    /// Done in a commit, whose hash may be shortened.
+    DoneInCommit(String),
+    /// Done, or to be done, in another pull request of this repository.
+    DoneInPull(u64),
+    /// Whoever raised the point took it back.
+    Withdrawn,
+}

@@ -1,0 +1,173 @@
+//! Turns a pull request's candidates into findings, by way of validation.
+
+use docket_core::git::Checkout;
+use docket_core::job::Job;
+use docket_proto::{Finding, Priority, Result, Source, Stage};
+use docket_reviews::pull::{Pull, Related, State};
+use docket_text::first_chars;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::candidate::{Candidate, Spot, Ticket};
+use super::validate::{self, Case, Gap, Verdict, Watch};
+use crate::config::Config;
+
+/// All that validation reads of one pull request.
+#[derive(Serialize)]
+pub struct Dossier {
+    pub pull: Pull,
+    pub related: Vec<Related>,
+    pub candidates: Vec<Candidate>,
+    /// Worked out once, as one long comment can hold thousands of candidates.
+    mentions: Vec<u64>,
+}
+
+/// A finding, with what the daemon keeps about it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Checked {
+    pub finding: Finding,
+    pub spot: Spot,
+    /// Each thread that raised it, as its pull request and first comment.
+    pub threads: Vec<(u64, u64)>,
+    pub merged_at: Option<Timestamp>,
+    pub gap: Option<Gap>,
+    pub outlived_ticket: bool,
+    pub watch: Watch,
+}
+
+impl Dossier {
+    /// Gives each candidate the issue that was filed for it, as a marker may not name that.
+    pub fn new(
+        pull: Pull,
+        related: Vec<Related>,
+        mut candidates: Vec<Candidate>,
+        config: &Config,
+    ) -> Self {
+        for candidate in &mut candidates {
+            let origins = [&candidate.origin].into_iter().chain(&candidate.duplicates);
+            let ids: Vec<_> = origins.map(|origin| origin.spot.finding_id(pull.number)).collect();
+            if let Some(issue) = related.iter().find(|it| {
+                it.filing.as_ref().is_some_and(|it| it.covers(&ids, &config.audit.trusted))
+            }) {
+                candidate.ticket = Some(Ticket::Number(issue.number));
+            }
+        }
+        Self::without_tickets(pull, related, candidates)
+    }
+
+    pub fn without_tickets(pull: Pull, related: Vec<Related>, candidates: Vec<Candidate>) -> Self {
+        Self { mentions: pull.mentions(), pull, related, candidates }
+    }
+
+    fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+        self.candidates.iter().map(|candidate| Case {
+            pull: &self.pull,
+            related: &self.related,
+            mentions: &self.mentions,
+            candidate,
+        })
+    }
+}
+
+/// The findings of each dossier, in order.
+pub fn check(
+    job: &Job,
+    checkout: &Checkout<'_>,
+    dossiers: &[Dossier],
+) -> Result<Vec<Vec<Checked>>> {
+    let cases: Vec<_> = dossiers.iter().flat_map(Dossier::cases).collect();
+    let advance = |done| job.advance(Stage::Validate, done, Some(cases.len()));
+    let mut verdicts = validate::validate(&job.index, checkout, &cases, advance)?.into_iter();
+    let checked = dossiers.iter().map(|dossier| {
+        dossier
+            .cases()
+            .zip(verdicts.by_ref())
+            .map(|(case, verdict)| Checked::new(case, verdict))
+            .collect()
+    });
+    Ok(checked.collect())
+}
+
+impl Checked {
+    pub fn pull(&self) -> u64 {
+        self.finding.pr.unwrap_or_default()
+    }
+
+    fn new(Case { pull, candidate, .. }: Case<'_>, verdict: Verdict) -> Self {
+        let spot = candidate.origin.spot;
+        let duplicates = || candidate.duplicates.iter();
+        let thread_index = match spot {
+            Spot::Thread { index, .. } => u32::try_from(index).ok(),
+            Spot::Review { .. } | Spot::Comment { .. } => None,
+        };
+        let original_path =
+            candidate.anchor.as_ref().map(|it| &it.path).filter(|path| !path.is_empty());
+        let renamed = original_path.zip(verdict.path.as_ref());
+        let (title, impact) = (
+            with_present_name(&candidate.title, renamed),
+            with_present_name(&candidate.impact, renamed),
+        );
+        let finding = Finding::builder()
+            .id(spot.finding_id(pull.number))
+            .aliases(duplicates().map(|origin| origin.spot.finding_id(pull.number)).collect())
+            .source(Source::Review)
+            .maybe_repository(pull.repository())
+            .pr(pull.number)
+            .maybe_pr_author(pull.author.as_ref())
+            .maybe_comment_id(spot.thread_id())
+            .related_comment_ids(
+                duplicates().filter_map(|origin| origin.spot.thread_id()).collect(),
+            )
+            .maybe_thread_index(thread_index)
+            .pending(pull.state == State::Open)
+            .signal(candidate.signal)
+            .confidence(candidate.confidence)
+            .classification(verdict.classification)
+            .verdict_confidence(verdict.confidence)
+            .priority(Priority::of(candidate.severity.value, candidate.dimension.value))
+            .severity(candidate.severity.value)
+            .dimension(candidate.dimension.value)
+            .severity_inferred(candidate.severity.inferred)
+            .dimension_inferred(candidate.dimension.inferred)
+            .maybe_path(verdict.path)
+            .maybe_line(verdict.line)
+            .maybe_original_path(original_path)
+            .suggested_title(title)
+            .reviewer_quote(first_chars(&candidate.concern, Finding::REVIEWER_QUOTE_CHARS))
+            .quote(&candidate.quote)
+            .maybe_phrase(candidate.phrase.as_ref())
+            .impact(impact)
+            .maybe_author(candidate.author.as_ref())
+            .deferred_at(candidate.deferred_at)
+            .maybe_ticket(candidate.ticket.as_ref().map(ToString::to_string))
+            .maybe_url(candidate.origin.url.as_ref().or(pull.url.as_ref()))
+            .related_urls(duplicates().filter_map(|origin| origin.url.clone()).collect())
+            .evidence(verdict.evidence)
+            .build();
+        let ids = finding.comment_id.iter().chain(&finding.related_comment_ids);
+        let threads = ids.map(|&id| (pull.number, id)).collect();
+        Self {
+            finding,
+            spot,
+            threads,
+            merged_at: pull.merged_at,
+            gap: verdict.gap,
+            outlived_ticket: verdict.outlived_ticket,
+            watch: verdict.watch,
+        }
+    }
+}
+
+/// Triage names the file as it was called in the review, and a ticket should not.
+fn with_present_name(text: &str, renamed: Option<(&String, &String)>) -> String {
+    let Some((old, new)) = renamed else { return text.into() };
+    let [old, new] = [old, new].map(|path| path.rsplit('/').next().unwrap_or_default());
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+    match text
+        .rsplit_once(old)
+        .filter(|(before, after)| before.ends_with([' ', '(']) && !after.starts_with(is_in_name))
+    {
+        Some((before, after)) if old.contains('.') => format!("{before}{new}{after}"),
+        _ => text.into(),
+    }
+}

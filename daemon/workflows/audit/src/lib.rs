@@ -1,0 +1,41 @@
+//! The audit: review suggestions that were agreed, put off and never done.
+//!
+//! Threads are collected from GitHub or snapshots, [`triage`] picks candidates, `validate` checks
+//! them against git, and a `view` keeps the findings of one working tree current.
+
+pub mod candidate;
+pub mod triage;
+
+mod collect;
+mod config;
+mod decide;
+mod decisions;
+mod detail;
+mod export;
+mod finding;
+mod indexed;
+mod list;
+mod marker;
+mod output;
+mod publish;
+mod refresh;
+mod repeats;
+mod run;
+mod scope;
+mod search;
+mod second_pass;
+mod source;
+mod triaged;
+mod unanswered;
+mod validate;
+mod view;
+mod warnings;
+
+use docket_core::router::Router;
+
+pub use self::config::Settings;
+pub use self::source::Deferrals;
+
+pub fn routes(router: &mut Router) {
+    router.on(run::run);
+}

@@ -1,0 +1,116 @@
+//! The issue that tracks a finding. What it quotes pings nobody, closes nothing and forges nothing.
+
+use docket_proto::{Finding, Target, Write, WriteStatus};
+use docket_reviews::pull::filing;
+use docket_text::{abridged, one_line};
+use url::Url;
+
+/// Invisible, and enough to keep GitHub from seeing a mention, a reference or a tag.
+const ZERO_WIDTH_SPACE: char = '\u{200B}';
+const LONGEST_TITLE: usize = 200;
+
+pub fn draft(finding: &Finding, commit: Option<&str>) -> Write {
+    let pull = finding.pr.unwrap_or_default();
+    let mut facts = vec![format!("**Pull request:** #{pull}")];
+    let threads = finding.url.iter().chain(&finding.related_urls);
+    facts.extend(
+        threads.filter_map(|url| Url::parse(url).ok()).map(|url| format!("**Thread:** <{url}>")),
+    );
+    facts.extend(code(finding, commit).map(|code| format!("**Code:** {code}")));
+    facts.push(format!(
+        "**Priority:** {} (severity {}, dimension {})",
+        finding.priority, finding.severity, finding.dimension
+    ));
+    facts.push(format!("**Signal:** {}, {} confidence", finding.signal, finding.confidence));
+
+    let mut blocks = vec![
+        "A review put this off, and the code does not show it done.".into(),
+        fenced(&finding.reviewer_quote),
+    ];
+    if !finding.quote.is_empty() && !finding.reviewer_quote.contains(finding.quote.trim()) {
+        blocks.extend(["It was put off with:".into(), fenced(&finding.quote)]);
+    }
+    blocks.extend([inline(&finding.impact), bullets(facts), "**Evidence**".into()]);
+    let opinion =
+        finding.model.iter().map(|it| format!("Judged by the model {}: {}", it.name, it.reason));
+    let evidence = opinion.chain(finding.evidence.iter().map(|fact| fact.text.clone()));
+    blocks.push(bullets(evidence.map(|text| inline(&text))));
+    blocks
+        .push(format!("Filed by docket; `docket show {}` has the whole conversation.", finding.id));
+    blocks.push(filing::tag(pull, finding.ids()));
+
+    let title = abridged(&defused(&finding.suggested_title), LONGEST_TITLE);
+    let draft = Write::builder().finding(&finding.id).target(Target::Issue { title });
+    draft.body(blocks.join("\n\n")).status(WriteStatus::Planned).build()
+}
+
+/// The place at HEAD, as a lasting link where one can be made.
+fn code(finding: &Finding, commit: Option<&str>) -> Option<String> {
+    let path = finding.path.as_ref()?;
+    let label = inline(&finding.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}")));
+    let link = || {
+        let mut url = Url::parse(finding.url.as_ref()?.rsplit_once("/pull/")?.0).ok()?;
+        url.path_segments_mut().ok()?.extend(["blob", commit?]).extend(path.split('/'));
+        url.set_fragment(finding.line.map(|line| format!("L{line}")).as_deref());
+        Some(url)
+    };
+    Some(link().map_or_else(|| label.clone(), |url| format!("[{label}](<{url}>)")))
+}
+
+fn bullets(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
+}
+
+/// Breaks up `@name`, `#12`, `GH-12`, links and `<!--`, and drops control characters.
+fn defused(text: &str) -> String {
+    let mut out = String::new();
+    for c in text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t') {
+        let follows = |ending: &str| {
+            let start = out.len().saturating_sub(ending.len());
+            out.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
+        };
+        let is_number =
+            c.is_ascii_digit() && ["#", "gh-", "/issues/", "/pull/"].into_iter().any(follows);
+        if is_number || (follows("@") && c.is_alphanumeric()) || (follows("<") && c == '!') {
+            out.push(ZERO_WIDTH_SPACE);
+        }
+        out.push(c);
+    }
+    out
+}
+
+/// As a code block, behind a fence longer than any inside it.
+fn fenced(text: &str) -> String {
+    let text = defused(text);
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}", text.trim())
+}
+
+fn inline(text: &str) -> String {
+    one_line(&defused(text))
+        .chars()
+        .flat_map(|c| {
+            let is_markup = "\\`*_[]<>&|~#$!".contains(c);
+            is_markup.then_some('\\').into_iter().chain([c])
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mentions_references_and_tags_are_broken_up() {
+        let shown = defused("@team fixes #1, GH-2, x/issues/3 <!-- é@ # a\x1b")
+            .replace(ZERO_WIDTH_SPACE, "|");
+        assert_eq!(shown, "@|team fixes #|1, GH-|2, x/issues/|3 <|!-- é@ # a");
+    }
+
+    #[test]
+    fn a_quote_cannot_close_its_own_fence() {
+        assert_eq!(fenced("a\n```\nb"), "````text\na\n```\nb\n````");
+        assert_eq!(inline("<b>\n[x](y)"), r"\<b\> \[x\](y)");
+    }
+}

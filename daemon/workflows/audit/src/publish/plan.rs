@@ -1,0 +1,96 @@
+//! Decides which findings get an issue, and which marker each thread gets.
+
+use docket_proto::{
+    Classification, Confidence, Finding, IssueSelection, Target, Write, WriteStatus,
+};
+
+use crate::finding::Checked;
+use crate::indexed::as_id;
+use crate::marker;
+
+/// The positions of the findings to file, and a note for each named one that will not be.
+pub fn issues(
+    findings: &[Checked],
+    selection: Option<&IssueSelection>,
+) -> (Vec<usize>, Vec<Write>) {
+    let all = || findings.iter().map(|checked| &checked.finding).enumerate();
+    let (mut chosen, mut notes) = (Vec::new(), Vec::new());
+    match selection {
+        Some(IssueSelection::From(least)) => {
+            let wanted = all()
+                .filter(|(_, it)| it.is_owed() && it.priority <= *least && it.ticket.is_none());
+            chosen.extend(wanted.map(|(position, _)| position));
+        }
+        Some(IssueSelection::Ids(spellings)) => {
+            for spelling in spellings {
+                let id = as_id(spelling);
+                let (status, reason) = match all().find(|(_, it)| it.ids().any(|own| own == id)) {
+                    None => (
+                        WriteStatus::Failed,
+                        "No open finding of this audit has that id. `docket list` shows the ids."
+                            .into(),
+                    ),
+                    Some((_, Finding { ticket: Some(ticket), .. })) => {
+                        (WriteStatus::Skipped, format!("It is tracked in {ticket} already."))
+                    }
+                    Some((_, it)) if it.pending || it.classification != Classification::Valid => (
+                        WriteStatus::Failed,
+                        "Only a VALID finding of a merged pull request gets an issue.".into(),
+                    ),
+                    Some((position, _)) => {
+                        chosen.extend(Some(position).filter(|it| !chosen.contains(it)));
+                        continue;
+                    }
+                };
+                let note = Write::builder()
+                    .finding(spelling)
+                    .target(Target::Issue { title: String::new() });
+                notes.push(note.body("").status(status).reason(reason).build());
+            }
+        }
+        _ => {}
+    }
+    (chosen, notes)
+}
+
+/// `unfiled` are the findings that were to get an issue and have none, with how that ended.
+pub fn markers(
+    findings: &[Checked],
+    unfiled: &[(usize, WriteStatus)],
+    may_settle: bool,
+) -> Vec<Write> {
+    let drafts = findings.iter().enumerate().filter_map(|(position, checked)| {
+        let body = match unfiled.iter().find(|(at, _)| *at == position) {
+            Some((_, WriteStatus::Planned)) => marker::tracked("#(the new issue)"),
+            // A thread gets one marker ever, so it waits for the issue that it should name.
+            Some(_) => return None,
+            None => body(&checked.finding, may_settle)?,
+        };
+        Some(checked.threads.iter().map(move |&(pr, comment_id)| {
+            let draft = Write::builder().finding(&checked.finding.id).body(&body);
+            draft.target(Target::Marker { pr, comment_id }).status(WriteStatus::Planned).build()
+        }))
+    });
+    drafts.flatten().collect()
+}
+
+fn body(finding: &Finding, may_settle: bool) -> Option<String> {
+    // These two markers settle a thread, so they need docket's own, sure verdict.
+    let offline =
+        finding.model.as_ref().map(|it| (it.offline_classification, it.offline_verdict_confidence));
+    let is_sure = may_settle
+        && finding.verdict_confidence != Confidence::Low
+        && offline.is_none_or(|(class, confidence)| {
+            class == finding.classification && confidence != Confidence::Low
+        });
+    match (finding.classification, finding.ticket.as_deref()) {
+        _ if !finding.is_counted() => None,
+        (Classification::Valid, Some(ticket)) if ticket.starts_with('#') => {
+            Some(marker::tracked(ticket))
+        }
+        (Classification::Valid, _) => Some(marker::with(marker::ACKNOWLEDGED)),
+        (Classification::Resolved, _) if is_sure => Some(marker::with(marker::RESOLVED)),
+        (Classification::Stale, _) if is_sure => Some(marker::with(marker::STALE)),
+        _ => None,
+    }
+}

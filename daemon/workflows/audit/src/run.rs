@@ -1,0 +1,133 @@
+//! One audit: collect, bring the findings up to date, and keep those that the period calls for.
+
+use docket_core::git::Checkout;
+use docket_core::git::objects::Objects;
+use docket_core::job::Job;
+use docket_proto::{
+    Audit, AuditParams, Counts, Coverage, Error, ErrorCode, Finding, Publish, Result, Window,
+    start_of_day,
+};
+use docket_reviews::collection::Collected;
+use docket_reviews::repository;
+
+use super::finding::Checked;
+use super::scope::{self, Scope};
+use super::second_pass::{self, Scene};
+use super::view::View;
+use super::{collect, detail, export, output, publish, repeats, unanswered, warnings};
+use crate::config::Config;
+use crate::decisions::Decisions;
+
+pub fn run(job: &Job, params: &AuditParams) -> Result<Audit> {
+    let checkout = job.checkout(&params.root)?;
+    let config = Config::load(job, &checkout.root)?;
+    let output_folder = output::folder(job, &checkout, &params.root)?;
+    let now = job.now()?;
+    let since = params.period.start(now);
+    let Collected { collection, complete, warnings } =
+        collect::for_audit(job, &checkout, params, start_of_day(since))?;
+
+    let mut audit = Audit::builder()
+        .complete(complete)
+        .warnings([job.index.take_notices(), warnings].concat())
+        .counts(Counts::default())
+        .window(Window::builder().period(params.period).since(since).until(now).build())
+        .coverage(Coverage::default())
+        .maybe_commit(checkout.head.clone())
+        .output_folder(output_folder)
+        .findings(Vec::new())
+        .build();
+    if let Some(collection) = collection {
+        collection.note_clone(&job.index, &checkout.root)?;
+        let open_view = || View::open(job, &checkout, &config, collection.id);
+        if params.publish.is_some() && complete {
+            let address = repository::address(job, &checkout, params.repo.as_deref())?;
+            let failure = publish::reread(job, &open_view()?, &address)?;
+            audit.complete = failure.is_none();
+            audit.warnings.extend(failure.map(|failure| format!("The sync failed: {failure}.")));
+        }
+        let view = open_view()?;
+        describe_source(job, &view, &mut audit)?;
+        add_findings(job, &checkout, &view, params, &mut audit)?;
+    }
+    audit.warnings.extend(
+        params.publish.as_ref().and_then(|it| withheld(it, &audit, &checkout)).map(String::from),
+    );
+    Ok(audit)
+}
+
+fn withheld(options: &Publish, audit: &Audit, checkout: &Checkout<'_>) -> Option<&'static str> {
+    if !audit.complete {
+        return Some("Nothing was written to GitHub, as it could not be fully read.");
+    }
+    let would_settle = options.markers && audit.counts.resolved + audit.counts.stale > 0;
+    (would_settle && !checkout.is_on_main_branch())
+        .then_some("HEAD is not on the main branch, so no thread was marked RESOLVED or STALE.")
+}
+
+/// Says what the threads cover, and exports those that came from GitHub.
+fn describe_source(job: &Job, view: &View<'_>, audit: &mut Audit) -> Result<()> {
+    audit.coverage = view.collection.coverage();
+    audit.warnings.extend(docket_reviews::warnings::of_collection(&view.collection));
+    audit.window.last_audit = view.triaged.last_audit(&view.derived)?;
+    audit.window.since = audit.window.since.max(audit.window.last_audit.unwrap_or_default());
+    if view.collection.snapshots.is_some() {
+        return Ok(());
+    }
+    match export::export(job, view, &audit.output_folder.join("raw")) {
+        Err(Error { code: ErrorCode::Io, message, .. }) => {
+            audit.warnings.push(format!("Snapshots were not exported: {message}."));
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+fn add_findings(
+    job: &Job,
+    checkout: &Checkout<'_>,
+    view: &View<'_>,
+    params: &AuditParams,
+    audit: &mut Audit,
+) -> Result<()> {
+    let (scope, now) = (Scope::new(&audit.window, params.new_only), audit.window.until);
+    let tallies = view.triaged.tallies_since(&view.derived, scope.period_since)?;
+    let decisions = Decisions::load(job, &checkout.root)?;
+    let decide = |findings: &mut [Checked]| {
+        findings.iter_mut().for_each(|it| decisions.apply(&mut it.finding, now))
+    };
+
+    let mut findings: Vec<_> =
+        repeats::merge(view.all()?).into_iter().filter_map(|it| scope.admit(it)).collect();
+    decide(&mut findings);
+    if let Some(request) = &params.model {
+        let scene = Scene { job, checkout, view, tallies: &tallies, scope: &scope };
+        findings = second_pass::review(&scene, request, findings, &mut audit.warnings)?;
+        decide(&mut findings);
+    }
+    audit.silenced = plain(findings.extract_if(.., |it| it.finding.decision.is_some()));
+
+    if let Some(options) = params.publish.as_ref().filter(|_| audit.complete) {
+        let address = repository::address(job, checkout, params.repo.as_deref())?;
+        audit.writes = publish::publish(job, view, &address, checkout, options, &mut findings)?;
+    }
+    if params.with_details {
+        let mut objects = Objects::new(checkout);
+        let details = |checked| detail::details(view, checkout, &mut objects, checked);
+        audit.details = findings.iter().map(details).collect::<Result<_>>()?;
+    }
+    if params.include_unanswered {
+        audit.unanswered = unanswered::find(job, checkout, view, &tallies)?;
+    }
+    audit.warnings.extend(decisions.warnings());
+    audit.warnings.extend(warnings::of_gaps(&findings));
+    audit.warnings.extend(warnings::of_closed_tickets(&findings));
+    audit.warnings.extend(warnings::of_untrusted_markers(&tallies));
+    audit.findings = plain(findings);
+    audit.counts = scope::count(&tallies, &audit.findings);
+    Ok(())
+}
+
+fn plain(checked: impl IntoIterator<Item = Checked>) -> Vec<Finding> {
+    checked.into_iter().map(|checked| checked.finding).collect()
+}

@@ -1,0 +1,88 @@
+//! A language model's second look at triage and validation.
+//!
+//! [`deferrals`] has a cheap model read every thread of the period, [`verdicts`] has a strong one
+//! judge the findings against the code, and [`weigh`] limits what either may change.
+
+mod deferrals;
+mod transcript;
+mod verdicts;
+mod weigh;
+
+use docket_core::git::Checkout;
+use docket_core::job::Job;
+use docket_core::model::{Consent, Profile, Session};
+use docket_proto::{ModelRequest, Result, counted};
+
+use self::deferrals::Threads;
+use self::verdicts::Cases;
+use super::finding::Checked;
+use super::repeats;
+use super::scope::Scope;
+use super::triaged::Tally;
+use super::view::View;
+
+const MOST_CAUSES: usize = 3;
+
+/// The audit that the model is asked about.
+pub struct Scene<'a> {
+    pub job: &'a Job,
+    pub checkout: &'a Checkout<'a>,
+    pub view: &'a View<'a>,
+    /// The pull requests of the period.
+    pub tallies: &'a [Tally],
+    pub scope: &'a Scope,
+}
+
+/// `findings` as the model leaves them, in report order.
+pub fn review(
+    scene: &Scene<'_>,
+    request: &ModelRequest,
+    mut findings: Vec<Checked>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Checked>> {
+    let profile = Profile::load(scene.job, &request.profile)?;
+    let threads = Threads::gather(scene)?;
+    if threads.items.is_empty() && !findings.iter().any(verdicts::is_worth_asking) {
+        return Ok(findings);
+    }
+    let repository = format!("collection {}", scene.view.collection.id);
+    let consent = Consent { repository: &repository, is_given: request.consent };
+    let mut session =
+        Session::open(scene.job, profile, &consent, || cargo(scene, &threads, &findings))?;
+
+    let unread = threads.review(scene, &mut session, &mut findings)?;
+    let mut findings = repeats::merge(findings);
+    let unjudged = Cases::gather(scene, &findings)?.review(&mut session, &mut findings)?;
+    findings.sort_by_cached_key(|checked| checked.finding.rank());
+    warnings.extend(shortfall(&session, unread, unjudged));
+    Ok(findings)
+}
+
+/// What the user is asked to let go.
+fn cargo(scene: &Scene<'_>, threads: &Threads, findings: &[Checked]) -> Result<String> {
+    let cases = Cases::gather(scene, findings)?;
+    let bytes = Session::size_of(&threads.items)? + Session::size_of(&cases.items)?;
+    let root = || scene.checkout.root.display().to_string();
+    Ok(format!(
+        "{} of {} and the code around {} (about {} kB), then the code around any that the model adds",
+        counted(threads.items.len(), "review thread"),
+        scene.view.collection.name.clone().unwrap_or_else(root),
+        counted(cases.items.len(), "finding"),
+        bytes.div_ceil(1000),
+    ))
+}
+
+/// One warning for all that the model left unanswered.
+fn shortfall(session: &Session<'_>, threads: usize, findings: usize) -> Option<String> {
+    let missing = [(threads, "thread"), (findings, "finding")].into_iter();
+    let missing: Vec<_> =
+        missing.filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)).collect();
+    (!missing.is_empty()).then(|| {
+        format!(
+            "The model gave no answer on {}, so the offline result stands there: {}. \
+             The next run asks only for what is missing.",
+            missing.join(" and "),
+            session.setbacks().take(MOST_CAUSES).collect::<Vec<_>>().join("; "),
+        )
+    })
+}

@@ -1,0 +1,78 @@
+//! The audit as a source of the one list.
+
+use std::path::Path;
+
+use docket_core::findings::{FindingSource, Project, Query, Selection};
+use docket_core::job::Job;
+use docket_core::settings;
+use docket_core::watch::Target;
+use docket_proto::{
+    DecideParams, Decided, Finding, FindingDetail, FindingList, Result, SearchResults, Source,
+};
+use docket_reviews::repository;
+
+use crate::indexed::{NOTHING_INDEXED, as_id};
+use crate::{decide, decisions, detail, list, refresh, search};
+
+/// What the reviews of pull requests put off.
+pub struct Deferrals;
+
+impl FindingSource for Deferrals {
+    fn kind(&self) -> Source {
+        Source::Review
+    }
+
+    fn needs_clone(&self) -> bool {
+        true
+    }
+
+    fn is_used_in(&self, project: &Project<'_>) -> Result<bool> {
+        Ok(project.checkout().is_ok())
+    }
+
+    fn is_id(&self, spelling: &str) -> bool {
+        matches!(as_id(spelling).as_bytes(), [b'r' | b'v' | b'c', b'0'..=b'9', ..])
+    }
+
+    fn list(&self, project: &Project<'_>, selection: &Selection<'_>) -> Result<FindingList> {
+        list::list(project.job, project.checkout()?, project.repo, selection)
+    }
+
+    fn find(&self, project: &Project<'_>, spelling: &str) -> Result<Vec<FindingDetail>> {
+        if !self.is_id(spelling) {
+            return Ok(Vec::new());
+        }
+        detail::find(project.job, project.checkout()?, project.repo, spelling).map(Vec::from_iter)
+    }
+
+    fn hint_for_unknown_id(&self, project: &Project<'_>) -> Result<Option<&'static str>> {
+        let settled = "`docket list --all` shows the ids. A thread that an [AUDIT] marker settled \
+                       has none until someone replies there.";
+        let collections = repository::collections(project.job, project.checkout()?, project.repo)?;
+        Ok(Some(if collections.is_empty() { NOTHING_INDEXED } else { settled }))
+    }
+
+    fn search(&self, project: &Project<'_>, query: &Query, enough: usize) -> Result<SearchResults> {
+        search::search(project.job, project.checkout()?, project.repo, query, enough)
+    }
+
+    fn decide(
+        &self,
+        project: &Project<'_>,
+        finding: Finding,
+        params: &DecideParams,
+    ) -> Result<Decided> {
+        decide::decide(project.job, project.checkout()?, finding, params)
+    }
+
+    fn watched(&self, project: &Project<'_>) -> Vec<Target> {
+        let Ok(checkout) = project.checkout() else { return Vec::new() };
+        let team = [decisions::FOLDER, settings::TEAM_FILE];
+        let git = checkout.control_files.iter().map(|it| Target::under(&checkout.common_dir, it));
+        team.into_iter().map(|path| Target::under(&checkout.root, path)).chain(git).collect()
+    }
+
+    fn refresh(&self, job: &Job, root: &Path, timer_round: Option<usize>) -> Result<()> {
+        refresh::refresh(job, root, timer_round)
+    }
+}

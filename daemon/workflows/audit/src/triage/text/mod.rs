@@ -1,0 +1,25 @@
+//! From a comment's Markdown to sentences of plain words, and patterns over those words.
+
+pub mod markup;
+pub mod pattern;
+pub mod prose;
+pub mod words;
+
+use regex::Regex;
+
+/// Compiles one of the built-in expressions.
+pub fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
+
+pub use docket_text::first_chars;
+
+/// Gives a text a capital, unless it starts with a name from the code.
+pub fn capitalised(text: &str) -> String {
+    let first = text.split([' ', ',', '-', '\'', '’', '/']).next().unwrap_or_default();
+    let mut text = text.to_owned();
+    if !first.is_empty() && first.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        text[..1].make_ascii_uppercase();
+    }
+    text
+}

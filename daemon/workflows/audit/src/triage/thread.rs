@@ -1,0 +1,119 @@
+//! Judges one review thread, by the first signal that it gives.
+
+use docket_proto::{Confidence, Signal};
+use docket_reviews::pull::{Pull, Thread};
+
+use super::conversation::{Statement, Turn, Verdict};
+use super::cue::Cue;
+use super::features;
+use super::model::Model;
+
+/// Why a piece of review is listed.
+pub struct Judgement<'a> {
+    pub signal: Signal,
+    pub confidence: Confidence,
+    pub phrase: Option<&'a str>,
+    /// The turn that gave the signal.
+    pub turn: usize,
+    /// The sentence of that turn that gave it, if one did.
+    pub statement: Option<usize>,
+}
+
+pub fn judge<'a>(pull: &Pull, thread: &Thread, turns: &[Turn<'a>]) -> Option<Judgement<'a>> {
+    if let Some(flagged) = flagged(turns) {
+        return Some(flagged);
+    }
+    let accepted = accepted(pull, thread, turns);
+    let Some(mut worded) = worded(turns) else { return accepted };
+    // Doubtful words name the signal, but must not hide that the author left an agreed point open.
+    if let Some(accepted) = accepted {
+        worded.confidence = worded.confidence.min(accepted.confidence);
+    }
+    Some(worded)
+}
+
+pub fn flagged<'a>(turns: &[Turn<'a>]) -> Option<Judgement<'a>> {
+    let turn = turns.iter().position(|turn| turn.flag.is_some())?;
+    Some(Judgement {
+        signal: Signal::ReviewFlag,
+        confidence: Confidence::High,
+        phrase: turns[turn].statements.iter().find_map(|statement| statement.set_phrase),
+        turn,
+        statement: None,
+    })
+}
+
+fn worded<'a>(turns: &[Turn<'a>]) -> Option<Judgement<'a>> {
+    if let Some(turn) = turns.iter().position(|turn| turn.verdict == Some(Verdict::Deferred)) {
+        let phrase = turns[turn].statements.iter().find_map(|statement| statement.set_phrase);
+        let (signal, confidence) = (Signal::Keyword, Confidence::High);
+        return Some(Judgement { signal, confidence, phrase, turn, statement: None });
+    }
+    let leads = features::leads(turns);
+    let (lead, confidence) = Model::EMBEDDED.best(&leads)?;
+    Some(Judgement::of_lead(turns, lead, Signal::Keyword, confidence))
+}
+
+/// The author granted the point, and the thread is open as far as the data tells.
+pub fn accepted<'a>(pull: &Pull, thread: &Thread, turns: &[Turn]) -> Option<Judgement<'a>> {
+    let opening = turns.first().filter(|_| thread.is_resolved != Some(true))?;
+    let author = pull.author.as_deref();
+    let is_known = thread.is_resolved.is_some() && author.is_some();
+    let turn = (1..turns.len()).rfind(|&position| {
+        let reply = &turns[position];
+        let may_accept = if is_known { reply.is_by(author) } else { !reply.is_bot };
+        may_accept && !reply.shares_speaker(opening) && reply.has(Cue::Agreement)
+    })?;
+    let since = &turns[turn..];
+    let withdraws = |turn: &Turn| turn.shares_speaker(opening) && turn.has(Cue::Withdrawal);
+    let is_closed = |turn: &Turn| turn.refuses() || withdraws(turn);
+    if since.iter().any(is_closed) || turns[1..].iter().any(Turn::says_done) {
+        return None;
+    }
+    let is_last_word =
+        since[1..].iter().all(|turn| turn.has(Cue::Assent) && turn.statements.len() == 1);
+    // An accepted suggestion block is applied with one click.
+    let is_patch = opening.comment.body.contains("```suggestion");
+    let is_plain = turn <= 2 && is_last_word && !is_patch && accepts_outright(&turns[turn]);
+    // With no state to go by, every "true, but" would be listed.
+    if thread.is_resolved.is_none() && !is_plain {
+        return None;
+    }
+    // Lines that changed after "good catch" were most often changed to suit.
+    let is_sure = is_known && thread.is_outdated != Some(true) && !objects(&turns[turn]);
+    Some(Judgement {
+        signal: Signal::Unresolved,
+        confidence: if is_sure { Confidence::Medium } else { Confidence::Low },
+        phrase: None,
+        turn,
+        statement: None,
+    })
+}
+
+fn accepts_outright(reply: &Turn) -> bool {
+    let opens_so = reply.statements.first().is_some_and(|first| first.asserts(Cue::Agreement));
+    opens_so && reply.statements.len() <= 2 && !objects(reply) && !reply.has(Cue::Past)
+}
+
+fn objects(reply: &Turn) -> bool {
+    let demurs = |said: &Statement| said.mentions(&["but", "however", "though", "although"]);
+    reply.statements.iter().any(|said| demurs(said) || said.sentence.is_question())
+}
+
+impl<'a> Judgement<'a> {
+    /// For a concern that is listed for where it stands, not for what anyone said.
+    pub fn wordless(signal: Signal, confidence: Confidence) -> Self {
+        Self { signal, confidence, phrase: None, turn: 0, statement: None }
+    }
+
+    pub fn of_lead(
+        turns: &[Turn<'a>],
+        lead: &features::Lead,
+        signal: Signal,
+        confidence: Confidence,
+    ) -> Self {
+        let statement = &turns[lead.turn].statements[lead.statement];
+        let phrase = statement.set_phrase.or_else(|| statement.cues.deferral()?.phrase());
+        Self { signal, confidence, phrase, turn: lead.turn, statement: Some(lead.statement) }
+    }
+}

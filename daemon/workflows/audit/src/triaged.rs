@@ -1,0 +1,182 @@
+//! Triage results in the index, kept for each version of a pull request.
+//!
+//! They depend on the team's settings, so clones share them exactly when their settings agree.
+
+use docket_core::index::{Read, Reader, Table, Writer, fingerprint};
+use docket_core::job::Job;
+use docket_proto::{Result, Stage};
+use docket_reviews::collection::Collection;
+use docket_reviews::pull::{Pull, State};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::candidate::Candidate;
+use super::marker::{self, Markers};
+use super::triage::Triage;
+use crate::config::Config;
+
+/// By collection and the fingerprint of the settings.
+const SETS: Table<(u64, u64), TriageSet> = Table::new("derived/triage_sets");
+// The keys below start with the set's id.
+const TRIAGED: Table<(u64, u64), Triaged> = Table::new("derived/triaged");
+/// By the second of the merge, so that a short period reads only its own pull requests.
+const TIMELINE: Table<(u64, i64, u64), Tally> = Table::new("derived/timeline");
+/// The newest marker of each pull request that has one. Their maximum is the audit watermark.
+const MARKED: Table<(u64, u64), Timestamp> = Table::new("derived/marked");
+
+/// Where open pull requests stand on the timeline: in every period.
+const OPEN: i64 = i64::MAX;
+const PULLS_A_COMMIT: usize = 500;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TriageSet {
+    pub id: u64,
+    /// The last change of the collection that it reflects.
+    sequence: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Triaged {
+    moment: i64,
+    candidates: Vec<Candidate>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Tally {
+    pub number: u64,
+    pub is_open: bool,
+    pub examined: u64,
+    pub settled: u64,
+    pub untrusted_markers: u64,
+}
+
+/// A stored pull request without its settled threads. One closed unmerged leaves no debt.
+pub fn unsettled_pull(
+    source: &Reader,
+    collection: &Collection,
+    number: u64,
+    config: &Config,
+) -> Result<Option<(Pull, Markers)>> {
+    let pull = collection.pull(source, number)?.filter(|pull| pull.state != State::Closed);
+    Ok(pull.map(|mut pull| {
+        let markers = Markers::settle(&mut pull, config);
+        (pull, markers)
+    }))
+}
+
+impl TriageSet {
+    pub fn stored(
+        index: &Reader,
+        collection: &Collection,
+        config: &Config,
+    ) -> Result<Option<Self>> {
+        index.get(SETS, (collection.id, fingerprint(config)?))
+    }
+
+    /// The set for `config`, once it has caught up with `collection` as `source` shows it.
+    pub fn refresh(
+        job: &Job,
+        source: &Reader,
+        collection: &Collection,
+        config: &Config,
+    ) -> Result<Self> {
+        let key = (collection.id, fingerprint(config)?);
+        let mut set = match source.get(SETS, key)? {
+            Some(set) if set.sequence == collection.sequence => return Ok(set),
+            Some(set) => set,
+            None => Self { id: job.index.write(Writer::new_id)?, sequence: 0 },
+        };
+        let triage = Triage::new(&config.triage);
+        let changes = collection.changes_since(source, set.sequence)?;
+        for (round, chunk) in changes.chunks(PULLS_A_COMMIT).enumerate() {
+            let mut results = Vec::with_capacity(chunk.len());
+            for change in chunk {
+                job.advance(
+                    Stage::Triage,
+                    round * PULLS_A_COMMIT + results.len(),
+                    Some(changes.len()),
+                )?;
+                let found = unsettled_pull(source, collection, change.number, config)?;
+                results.push((
+                    change.number,
+                    found.map(|(pull, markers)| examine(&triage, &pull, &markers)),
+                ));
+                set.sequence = change.sequence;
+            }
+            job.index.write(|writer| {
+                results
+                    .iter()
+                    .try_for_each(|(number, result)| set.store(writer, *number, result.as_ref()))?;
+                writer.put(SETS, key, &set)
+            })?;
+        }
+        if changes.is_empty() {
+            set.sequence = collection.sequence;
+            job.index.write(|writer| writer.put(SETS, key, &set))?;
+        }
+        Ok(set)
+    }
+
+    fn store(self, writer: &Writer, number: u64, result: Option<&Examined>) -> Result<()> {
+        if let Some(old) = writer.get(TRIAGED, (self.id, number))? {
+            writer.remove(TIMELINE, (self.id, old.moment, number))?;
+            writer.remove(TRIAGED, (self.id, number))?;
+            writer.remove(MARKED, (self.id, number))?;
+        }
+        let Some(Examined { triaged, tally, newest_marker }) = result else { return Ok(()) };
+        writer.put(TIMELINE, (self.id, triaged.moment, number), tally)?;
+        writer.put(TRIAGED, (self.id, number), triaged)?;
+        newest_marker.iter().try_for_each(|time| writer.put(MARKED, (self.id, number), time))
+    }
+
+    pub fn candidates(self, index: &impl Read, number: u64) -> Result<Vec<Candidate>> {
+        Ok(index.get(TRIAGED, (self.id, number))?.map(|it| it.candidates).unwrap_or_default())
+    }
+
+    /// The pull requests merged since `start`, and the open ones.
+    pub fn tallies_since(self, index: &impl Read, start: Timestamp) -> Result<Vec<Tally>> {
+        index.values(TIMELINE, (self.id, start.as_second(), 0)..=(self.id, OPEN, u64::MAX))
+    }
+
+    /// When the last audit left its last marker.
+    pub fn last_audit(self, index: &impl Read) -> Result<Option<Timestamp>> {
+        Ok(index.values(MARKED, (self.id, 0)..=(self.id, u64::MAX))?.into_iter().max())
+    }
+
+    /// Deletes the sets of `collection` whose ids are not in `used`.
+    pub fn keep_only(writer: &Writer, collection: u64, used: &[u64]) -> Result<()> {
+        let sets = writer
+            .scan(SETS, (collection, 0)..=(collection, u64::MAX), |key, set| (key, set.id))?;
+        for (key, id) in sets.into_iter().filter(|(_, id)| !used.contains(id)) {
+            writer.remove(SETS, key)?;
+            writer.clear(TRIAGED, (id, 0)..=(id, u64::MAX))?;
+            writer.clear(MARKED, (id, 0)..=(id, u64::MAX))?;
+            writer.clear(TIMELINE, (id, i64::MIN, 0)..=(id, OPEN, u64::MAX))?;
+        }
+        Ok(())
+    }
+}
+
+struct Examined {
+    triaged: Triaged,
+    tally: Tally,
+    newest_marker: Option<Timestamp>,
+}
+
+fn examine(triage: &Triage, pull: &Pull, markers: &Markers) -> Examined {
+    let mut candidates = triage.candidates(&marker::without_markers(pull));
+    candidates.iter_mut().for_each(|candidate| markers.add_ticket(candidate));
+    let is_open = pull.state == State::Open;
+    let merged_at = pull.merged_at.unwrap_or(pull.updated_at).as_second().max(0);
+    Examined {
+        triaged: Triaged { moment: if is_open { OPEN } else { merged_at }, candidates },
+        tally: Tally {
+            number: pull.number,
+            is_open,
+            examined: pull.threads.len() as u64,
+            settled: markers.settled_threads,
+            untrusted_markers: markers.untrusted,
+        },
+        newest_marker: markers.newest,
+    }
+}

@@ -1,0 +1,310 @@
+//! What a conversation asks for, in terms that can be looked for in code and commit messages.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use docket_text::{first_chars, one_line};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use regex::Regex;
+
+use super::source::{is_compound, is_name_char, name_parts};
+
+const MOST_NAMES: usize = 16;
+/// A reply of more words than this usually makes a point of its own.
+const LONG_REPLY: usize = 40;
+
+static REMOVAL: LazyLock<Regex> = LazyLock::new(|| {
+    words(
+        r"remov(?:e|ed|ing)|delet(?:e|ed|ing)|drop(?:ped|ping)?|g[eo]t(?:ting)? rid of|unused|dead code|redundant|unnecessary|superfluous|obsolete|leftover|no longer (?:needed|used)|not (?:needed|necessary|used)|can go",
+    )
+});
+static KEEPING: LazyLock<Regex> = LazyLock::new(|| {
+    words(
+        r"(?:don.?t|do not|not|never|without|before|when|if|after|why)(?: \w+){0,2} (?:remov|delet|drop)\w*|(?:is|are|was|were|gets?|silently) (?:removed|deleted|dropped)",
+    )
+});
+static RENAMING: LazyLock<Regex> = LazyLock::new(|| {
+    words(r"renam\w+|nam(?:e|ed|es|ing)|call(?:ed)? (?:it|this)|typo|instead|replac\w+|switch to")
+});
+static PARTLY_DONE: LazyLock<Regex> = LazyLock::new(|| {
+    words(r"done|fixed|applied|added|changed|updated|renamed|reworked|addressed|taken")
+});
+static ADDITION: LazyLock<Regex> = LazyLock::new(|| {
+    words(r"add(?:ed|ing)?|introduc\w+|creat\w+|writ(?:e|ing)|defin\w+|extract\w*|tests?|new")
+});
+static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
+    words(
+        r"still|yet|to.?do|fixme|remain\w*|pending|outstanding|unaddressed|later|future|next (?:pr|step)s?|left (?:for|out|open)|(?:not|\w+n.t)(?: \w+)? (?:fix|do|address|resolv|handl|implement|cover)\w*",
+    )
+});
+static DOCUMENTATION: LazyLock<Regex> = LazyLock::new(|| {
+    words(
+        r"docs?|docstrings?|document\w*|comments?|readme|changelog|explain\w*|mention\w*|clarif\w+|wording|typos?|describ\w+",
+    )
+});
+pub static TODO: LazyLock<Regex> = LazyLock::new(|| words("todo|fixme"));
+
+/// Words of reviews and commit messages that say nothing of their subject.
+const EMPTY_WORDS: &str = "about actually add added address after again agree agreed all already also \
+    and another any are because been before better but can change changed changes code comment \
+    comments commit could does doesn doing don done else even file fine fix fixed follow followup \
+    for from function functions future good has have here how into isn issue its just know later \
+    leave let like look looks make makes maybe merge might more much need needed needs new nice nit \
+    not now one only other our out perhaps please point probably pull really request review right \
+    same see seems sense separate should since some something still such sure than thanks that the \
+    their them then there these they thing things think this those though too update use used using \
+    very want was way well were what when where which while why will with work would yeah yes you your";
+
+fn words(alternatives: &str) -> Regex {
+    Regex::new(&format!(r"(?i)(?-u:\b)(?:{})(?-u:\b)", alternatives.replace(r"\w", "[a-z]")))
+        .expect("the pattern is valid")
+}
+
+#[derive(Debug, Default)]
+pub struct Asks {
+    /// The lines of the concern's suggestion block, trimmed. No lines means "delete this".
+    pub suggestion: Option<Vec<String>>,
+    /// Names from code that the conversation uses.
+    pub names: Vec<String>,
+    /// The stems of its telling words.
+    pub terms: BTreeSet<String>,
+    pub wants_removal: bool,
+    pub wants_addition: bool,
+    pub wants_renaming: bool,
+    pub wants_documentation: bool,
+    pub speaks_of_todo: bool,
+    /// A long reply came before the deferral, so what was put off may not be the first request.
+    pub has_drifted: bool,
+    /// What was done before the merge may be another part than the one that was put off.
+    pub partly_done: bool,
+}
+
+/// A comment without what it quotes.
+#[derive(Default)]
+struct Parts {
+    prose: String,
+    spans: Vec<String>,
+    suggestion: Option<String>,
+}
+
+impl Asks {
+    /// `deferring` is the position of the reply that put it off, if a reply did.
+    pub fn read<'a>(
+        concern: &str,
+        replies: impl Iterator<Item = &'a str>,
+        deferring: Option<usize>,
+    ) -> Self {
+        let concern = Parts::of(concern);
+        let replies: Vec<_> = replies.map(Parts::of).collect();
+        let all = || [&concern].into_iter().chain(&replies);
+        let leading_up = &replies[..deferring.map_or(0, |position| position + 1)];
+        let new_point =
+            leading_up.iter().rposition(|reply| reply.prose.split(' ').count() > LONG_REPLY);
+        let topic = match new_point {
+            Some(position) => leading_up[position..].iter().collect(),
+            None => [&concern].into_iter().chain(leading_up.last()).collect::<Vec<_>>(),
+        };
+
+        let mut names: Vec<String> = Vec::new();
+        for name in all().flat_map(Parts::names) {
+            if names.len() < MOST_NAMES
+                && !names.iter().any(|known| known.eq_ignore_ascii_case(name))
+            {
+                names.push(name.into());
+            }
+        }
+        let suggestion = concern.suggestion.as_deref().map(significant_lines);
+        let asks_removal = REMOVAL.is_match(&KEEPING.replace_all(&concern.prose, ""));
+        Self {
+            names,
+            terms: topic
+                .iter()
+                .copied()
+                .flat_map(Parts::texts)
+                .flat_map(|text| terms(first_chars(text, 600)))
+                .collect(),
+            wants_removal: asks_removal || suggestion.as_ref().is_some_and(Vec::is_empty),
+            wants_documentation: topic
+                .iter()
+                .any(|parts| DOCUMENTATION.is_match(first_chars(&parts.prose, 300))),
+            wants_addition: topic.iter().any(|parts| ADDITION.is_match(&parts.prose)),
+            wants_renaming: RENAMING.is_match(&concern.prose),
+            speaks_of_todo: all().flat_map(Parts::texts).any(|text| TODO.is_match(text)),
+            has_drifted: new_point.is_some(),
+            partly_done: new_point.is_some()
+                || replies.iter().any(|reply| PARTLY_DONE.is_match(&reply.prose)),
+            suggestion,
+        }
+    }
+}
+
+impl Parts {
+    fn of(markdown: &str) -> Self {
+        let mut parts = Self::default();
+        let (mut quote_depth, mut block) = (0, None::<(bool, String)>);
+        for event in Parser::new(markdown) {
+            match event {
+                Event::Start(Tag::BlockQuote(_)) => quote_depth += 1,
+                Event::End(TagEnd::BlockQuote(_)) => quote_depth -= 1,
+                _ if quote_depth > 0 => {}
+                Event::Start(Tag::CodeBlock(kind)) => {
+                    let is_suggestion = matches!(&kind, CodeBlockKind::Fenced(info) if info.starts_with("suggestion"));
+                    block = Some((is_suggestion, String::new()));
+                }
+                Event::End(TagEnd::CodeBlock) => {
+                    let suggested = block.take().filter(|(is_suggestion, _)| *is_suggestion);
+                    parts.suggestion = parts.suggestion.or(suggested.map(|(_, text)| text));
+                }
+                Event::Text(text) => {
+                    block.as_mut().map_or(&mut parts.prose, |(_, code)| code).push_str(&text)
+                }
+                Event::Code(span) => {
+                    parts.spans.push(span.into_string());
+                    parts.prose.push('…');
+                }
+                _ => parts.prose.push(' '),
+            }
+        }
+        parts.prose = parts
+            .prose
+            .split_whitespace()
+            .filter(|word| !word.contains("://"))
+            .collect::<Vec<_>>()
+            .join(" ");
+        parts
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &String> {
+        self.spans.iter().chain([&self.prose])
+    }
+
+    /// Compound names wherever they stand, and a plain word if it is a whole code span.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let is_word = |span: &&str| span.len() >= 4 && span.chars().all(char::is_alphabetic);
+        let is_name = |word: &&str| {
+            word.len() >= 5 && word.starts_with(char::is_alphabetic) && is_compound(word)
+        };
+        let in_spans =
+            self.spans.iter().flat_map(|span| span.split(|c| !is_name_char(c))).filter(is_name);
+        // In prose, a capital at the start is more likely a product's name.
+        let in_prose = self
+            .prose
+            .split(|c| !is_name_char(c))
+            .filter(is_name)
+            .filter(|word| word.contains('_') || word.starts_with(char::is_lowercase));
+        let alone = self.spans.iter().map(|span| span.trim_end_matches("()")).filter(is_word);
+        in_spans.chain(alone).chain(in_prose)
+    }
+}
+
+/// Lines without their spacing, leaving out blank ones.
+pub fn significant_lines(text: &str) -> Vec<String> {
+    text.lines().map(one_line).filter(|line| !line.is_empty()).collect()
+}
+
+/// Whether the sentence around a reference, or the line that opens its list, says "not yet".
+pub fn calls_unfinished(text: &str, reference: std::ops::Range<usize>) -> bool {
+    let (before, after) = (&text[..reference.start], &text[reference.end..]);
+    let mut lines_above = before.rsplit('\n').map(str::trim);
+    let line = lines_above.next().unwrap_or_default();
+    let is_item = |line: &str| line.starts_with(['-', '*']);
+    let opener =
+        lines_above.find(|above| !above.is_empty() && !is_item(above)).filter(|_| is_item(line));
+    let start = line.rsplit(". ").next().unwrap_or_default();
+    let end = after.split(['\n', '.']).next().unwrap_or_default();
+    start.contains("[ ]")
+        || [start, end].into_iter().chain(opener).any(|part| UNFINISHED.is_match(part))
+}
+
+/// A commit's subject without the words that a merge puts in front.
+fn without_merge_prefix(subject: &str) -> &str {
+    match subject.strip_prefix("Merge ") {
+        Some(merge) => merge.split_once(": ").map_or("", |(_, title)| title),
+        None => subject,
+    }
+}
+
+pub fn subject_terms(subject: &str) -> BTreeSet<String> {
+    terms(without_merge_prefix(subject))
+}
+
+/// Whether a title starts with `docs:` or the like.
+pub fn is_about_documentation(subject: &str) -> bool {
+    let kind = without_merge_prefix(subject).split([':', '(']).next().unwrap_or_default();
+    ["doc", "docs"].iter().any(|word| kind.eq_ignore_ascii_case(word))
+}
+
+/// The stems of the words in `text` that say what it is about.
+pub fn terms(text: &str) -> BTreeSet<String> {
+    static EMPTY: LazyLock<BTreeSet<&str>> =
+        LazyLock::new(|| EMPTY_WORDS.split_whitespace().collect());
+    let words =
+        name_parts(text).filter(|word| word.len() >= 3 && word.chars().all(char::is_alphabetic));
+    let telling = words.map(str::to_lowercase).filter(|word| !EMPTY.contains(word.as_str()));
+    let stem = |word: String| {
+        let stems = ["ing", "ed", "es", "s", "e"]
+            .into_iter()
+            .filter_map(|ending| word.strip_suffix(ending));
+        stems.into_iter().find(|stem| stem.len() >= 3).unwrap_or(&word).chars().take(7).collect()
+    };
+    telling.map(stem).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn asks(concern: &str) -> Asks {
+        Asks::read(concern, std::iter::empty(), None)
+    }
+
+    #[test]
+    fn names_come_from_spans_and_prose_but_not_from_quotes_or_links() {
+        let concern = "> old_name\n\nCall `Queue::push_all(x)` or `drain` from retryLoop, as on GitHub: https://x.example/a_b_c";
+        assert_eq!(asks(concern).names, ["push_all", "drain", "retryLoop"]);
+    }
+
+    #[test]
+    fn an_empty_suggestion_asks_for_removal() {
+        assert_eq!(
+            asks("```suggestion\r\n  let  a = 1;\r\n```").suggestion.unwrap(),
+            ["let a = 1;"]
+        );
+        assert!(asks("```suggestion\n```").wants_removal);
+    }
+
+    #[test]
+    fn speaking_of_a_removal_is_not_asking_for_one() {
+        assert!(asks("This helper is unused.").wants_removal);
+        assert!(asks("Could we drop this flag?").wants_removal);
+        assert!(!asks("Please don't remove this check.").wants_removal);
+        assert!(!asks("The error is dropped here.").wants_removal);
+    }
+
+    #[test]
+    fn a_reference_can_be_to_work_that_is_not_done() {
+        let is_unfinished =
+            |text: &str| text.find('@').is_some_and(|at| calls_unfinished(text, at..at + 1));
+        for text in [
+            "Not fixed yet, see @",
+            "Still to do:\n\n- a\n- @",
+            "- [ ] @",
+            "This doesn't address @",
+            "@ is left for later.",
+        ] {
+            assert!(is_unfinished(text), "{text}");
+        }
+        for text in [
+            "Addresses @",
+            "More remains. As promised in @. The rest comes later.",
+            "Follow-ups:\n- [x] @",
+        ] {
+            assert!(!is_unfinished(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn forms_of_a_word_share_a_term() {
+        assert_eq!(terms("We should cache the retries"), terms("Add caching for retried"));
+    }
+}

@@ -1,0 +1,161 @@
+//! Later pull requests and commits that cite the review, or speak of the same thing.
+
+use docket_core::git::history::Commit;
+use docket_core::lines::NEAR;
+use docket_proto::Confidence::{High, Low, Medium};
+use docket_proto::EvidenceKind;
+use docket_reviews::pull::references;
+use jiff::SignedDuration;
+
+use super::{named, quoted};
+use crate::validate::asks::{calls_unfinished, is_about_documentation};
+use crate::validate::facts::Facts;
+use crate::validate::trail::Effect;
+use crate::validate::verdict::{Clue, Lean};
+
+/// Past this, a commit that only sounds like the promised work is more likely other work.
+pub const SOON: SignedDuration = SignedDuration::from_hours(365 * 24);
+
+/// A pull request's description or a commit's message that names the reviewed pull request.
+struct Citer<'a> {
+    name: String,
+    title: &'a str,
+    text: &'a str,
+    commit: &'a Commit,
+    url: Option<&'a String>,
+}
+
+pub fn citations(facts: &Facts<'_>) -> Vec<Clue> {
+    let citing = facts.case.related.iter().filter(|other| !other.citing_text.is_empty());
+    let pulls = citing.filter_map(|other| {
+        Some(Citer {
+            name: format!("#{} ({})", other.number, quoted(&other.title)),
+            title: &other.title,
+            text: &other.citing_text,
+            commit: facts.merges.landing_of_related(other)?,
+            url: other.url.as_ref(),
+        })
+    });
+    let commits = facts.merges.citing(facts.case.pull.number).iter().map(|&commit| {
+        let name = format!("Commit {}", named(commit));
+        Citer { name, title: commit.subject(), text: &commit.message, commit, url: None }
+    });
+
+    // A revert repeats the subject of what it takes back.
+    let citers = pulls.chain(commits).filter(|citer| !citer.title.starts_with("Revert"));
+    // A merge's message often repeats its pull request's description.
+    let (mut clues, mut steps) = (Vec::new(), Vec::new());
+    for citer in citers {
+        if let Some((lean, what)) =
+            weigh_citation(facts, &citer).filter(|_| !steps.contains(&citer.commit.step))
+        {
+            let clue = Clue::new(lean, EvidenceKind::Citation, format!("{} {what}.", citer.name));
+            clues.push(clue.by(citer.commit).linked(citer.url));
+            steps.push(citer.commit.step);
+        }
+    }
+    clues
+}
+
+fn weigh_citation(facts: &Facts<'_>, citer: &Citer<'_>) -> Option<(Lean, String)> {
+    let (pull, candidate) = (facts.case.pull, facts.case.candidate);
+    let origins = [&candidate.origin].into_iter().chain(&candidate.duplicates);
+    let mut own_ids: Vec<_> = origins.filter_map(|origin| origin.spot.comment_id()).collect();
+    own_ids.extend(facts.case.replies().iter().filter_map(|reply| reply.id));
+
+    let mut cited = references::find(citer.text, pull.repository());
+    cited.retain(|reference| reference.number == pull.number);
+    let (open, cited): (Vec<_>, Vec<_>) =
+        cited.into_iter().partition(|it| calls_unfinished(citer.text, it.span.clone()));
+    if open.iter().any(|it| it.comment.is_some_and(|id| own_ids.contains(&id))) {
+        return Some((Lean::Owed(Medium), "links this conversation as still to be done".into()));
+    }
+    let links_here = cited.iter().any(|it| it.comment.is_some_and(|id| own_ids.contains(&id)));
+    let names_the_pull = cited.iter().any(|reference| reference.comment.is_none());
+    let order = facts.landing.map(|landing| citer.commit.step.cmp(&landing.step));
+    let touch = facts.distance_of(citer.commit);
+
+    let (confidence, what) = match touch {
+        // Work split off from a pull request may well land before it does.
+        _ if order.is_some_and(|order| order.is_eq() || (order.is_lt() && !links_here)) => {
+            return None;
+        }
+        Some(..usize::MAX) if links_here => {
+            (High, "links this conversation and changes the commented file".into())
+        }
+        _ if links_here => (Medium, "links this conversation".into()),
+        // That it merely names the pull request says nothing of this thread.
+        Some(0..=NEAR) if names_the_pull => {
+            (Medium, format!("cites #{} and changes the commented code", pull.number))
+        }
+        _ if names_the_pull && echo(facts, citer.title).is_at_least(2, 0.5) => {
+            (Low, format!("cites #{} and speaks of the same thing", pull.number))
+        }
+        _ => return None,
+    };
+    Some(match only_documents(facts, citer.title) {
+        true => (Lean::Neither, what + ", but is only about documentation"),
+        false => (Lean::Done(confidence), what),
+    })
+}
+
+/// Commits whose subject repeats the concern's words. The further from the place, the more words.
+pub fn echoes(facts: &Facts<'_>) -> Vec<Clue> {
+    let Some(landing) = facts.landing else { return Vec::new() };
+    let edits: Vec<_> =
+        facts.events().iter().filter(|event| facts.distance(event.effect) == 0).collect();
+    let later = facts.history.commits.iter().rev().filter(|commit| commit.step > landing.step);
+    let found = later.filter_map(|commit| {
+        let is_soon = commit.time.duration_since(landing.time) <= SOON;
+        let edit =
+            edits.iter().find(|event| event.step == commit.step && event.effect != Effect::Gone);
+        let echo = (is_soon || edit.is_some()).then(|| echo(facts, commit.subject()))?;
+        let is_in_reach = facts.case.anchor().is_none() || facts.distance_of(commit).is_some();
+        let (lean, what) = match edit {
+            _ if only_documents(facts, commit.subject())
+                || commit.subject().starts_with("Revert") =>
+            {
+                return None;
+            }
+            Some(_) if !facts.is_as_reviewed() && echo.is_at_least(2, 0.6) => {
+                (Lean::Done(Low), "changes the commented code and speaks of the same thing")
+            }
+            _ if is_soon && is_in_reach && echo.is_at_least(3, 0.7) => {
+                (Lean::Done(Low), "came soon after and speaks of the same thing")
+            }
+            _ if is_soon && echo.is_at_least(3, 0.6) => {
+                (Lean::Neither, "speaks of something similar, and is worth a look")
+            }
+            _ => return None,
+        };
+        Some((lean, std::cmp::Reverse(echo.shared), what, commit))
+    });
+    let best =
+        found.min_by_key(|&(lean, shared, ..)| (lean, shared)).map(|(lean, _, what, commit)| {
+            Clue::new(lean, EvidenceKind::Citation, format!("Commit {} {what}.", named(commit)))
+                .by(commit)
+        });
+    best.into_iter().collect()
+}
+
+/// How much of a title the concern also says.
+struct Echo {
+    shared: usize,
+    of: usize,
+}
+
+impl Echo {
+    fn is_at_least(&self, words: usize, share: f32) -> bool {
+        self.shared >= words && self.shared as f32 >= share * self.of as f32
+    }
+}
+
+fn echo(facts: &Facts<'_>, title: &str) -> Echo {
+    let own = facts.merges.terms_of(title);
+    Echo { shared: own.intersection(&facts.asks.terms).count(), of: own.len() }
+}
+
+/// Writing a problem down does not mend it, unless that is what was asked.
+fn only_documents(facts: &Facts<'_>, title: &str) -> bool {
+    is_about_documentation(title) && !facts.asks.wants_documentation
+}

@@ -1,0 +1,88 @@
+//! Each function here reads the facts and says what it sees. None does I/O.
+
+mod content;
+mod later_work;
+mod place;
+mod record;
+
+use docket_core::git::history::Commit;
+use docket_proto::{Confidence, Evidence, EvidenceKind};
+use docket_text::abridged;
+
+use super::facts::Facts;
+use super::locate::Place;
+use super::verdict::{Clue, Lean};
+
+/// Among clues that lean alike, an earlier one is shown first.
+pub fn all(facts: &Facts<'_>) -> Vec<Clue> {
+    let readers: [fn(&Facts<'_>) -> Vec<Clue>; 9] = [
+        record::claims,
+        record::ticket,
+        later_work::citations,
+        content::suggestion,
+        content::todo,
+        content::names,
+        later_work::echoes,
+        place::fate,
+        place::gap,
+    ];
+    readers.into_iter().flat_map(|read| read(facts)).map(|clue| tempered(facts, clue)).collect()
+}
+
+/// What can be said against any sign of a fix.
+fn tempered(facts: &Facts<'_>, mut clue: Clue) -> Clue {
+    let reverter = clue.evidence.commit.as_ref().and_then(|oid| facts.merges.reverter(oid));
+    match (clue.lean, reverter) {
+        (Lean::Done(_), Some(reverter)) => {
+            clue.lean = Lean::Neither;
+            clue.evidence.text += &format!(" But {} reverts that.", short(reverter));
+        }
+        // The fix may be elsewhere, but short of a plain statement that must not settle a thread.
+        (Lean::Done(Confidence::Medium), _)
+            if facts.is_as_reviewed() && clue.evidence.kind != EvidenceKind::Reply =>
+        {
+            clue.lean = Lean::Done(Confidence::Low);
+        }
+        _ => {}
+    }
+    clue
+}
+
+impl Clue {
+    fn new(lean: Lean, kind: EvidenceKind, text: String) -> Self {
+        Self { lean, evidence: Evidence::builder().kind(kind).text(text).build() }
+    }
+
+    fn by(mut self, commit: &Commit) -> Self {
+        self.evidence.commit = Some(commit.oid.clone());
+        self
+    }
+
+    fn at(self, place: &Place) -> Self {
+        self.at_line(&place.file.path, place.lines.as_ref().map(|lines| lines.focus))
+    }
+
+    fn at_line(mut self, path: &str, index: Option<usize>) -> Self {
+        self.evidence.path = Some(path.into());
+        self.evidence.line = index.map(|index| index as u32 + 1);
+        self
+    }
+
+    fn linked(mut self, url: Option<&String>) -> Self {
+        self.evidence.url = url.cloned();
+        self
+    }
+}
+
+/// A commit as people name one: `3f2a9c1 ("Bound the queue")`.
+fn named(commit: &Commit) -> String {
+    format!("{} ({})", short(commit), quoted(commit.subject()))
+}
+
+fn short(commit: &Commit) -> &str {
+    docket_text::first_chars(&commit.oid, 7)
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", abridged(text, 100))
+}

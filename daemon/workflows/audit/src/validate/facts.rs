@@ -1,0 +1,130 @@
+//! Gathers from git all that the clues about one case need.
+
+use std::rc::Rc;
+
+use docket_core::git::history::{Commit, History};
+use docket_proto::Result;
+
+use super::Case;
+use super::asks::Asks;
+use super::code::Code;
+use super::landing::{Landing, Merges};
+use super::locate::Place;
+use super::names::NameFate;
+use super::search::Found;
+use super::snippet::Snippet;
+use super::source::{is_prose, is_remark};
+use super::trail::{Effect, Event, Trail};
+use super::verdict::Gap;
+
+pub struct Facts<'a> {
+    pub case: Case<'a>,
+    pub asks: Asks,
+    pub history: &'a History,
+    pub merges: Rc<Merges<'a>>,
+    /// The commit that brought the reviewed code in.
+    pub landing: Option<&'a Commit>,
+    pub gap: Option<Gap>,
+    /// The commented lines as the reviewer saw them.
+    pub reviewed: Option<Snippet>,
+    /// The same place in `landing`.
+    pub merged: Option<Place>,
+    pub trail: Option<Trail>,
+    /// The same place at HEAD.
+    pub now: Option<Place>,
+    /// Where a name points, for a concern with no line. It locates, but is no evidence.
+    pub pointer: Option<(String, Place)>,
+    /// The last sight of code that the trail lost, to look for across the tree.
+    pub lost: Option<Snippet>,
+    pub names: Vec<NameFate<'a>>,
+}
+
+impl<'a> Facts<'a> {
+    /// Finds the commented code in the merge, and follows it towards HEAD.
+    pub fn follow(code: &mut Code<'a>, case: Case<'a>) -> Result<Self> {
+        let replies = case.replies().iter().map(|reply| reply.body.as_str());
+        let mut facts = Self {
+            case,
+            asks: Asks::read(&case.candidate.concern, replies, case.deferring_reply()),
+            history: code.history,
+            merges: code.merges.clone(),
+            landing: None,
+            gap: None,
+            reviewed: case.anchor().and_then(Snippet::reviewed).map(|(snippet, _)| snippet),
+            merged: None,
+            trail: None,
+            now: None,
+            pointer: None,
+            lost: None,
+            names: Vec::new(),
+        };
+        facts.asks.wants_documentation |=
+            case.anchor().is_some_and(|anchor| is_prose(&anchor.path))
+                || facts.reviewed.as_ref().is_some_and(|lines| {
+                    !lines.focus_text().is_empty() && is_remark(lines.focus_text())
+                });
+        if !case.is_merged() {
+            return Ok(facts);
+        }
+        let landing = code.merges.landing(case.pull);
+        facts.gap = match landing {
+            _ if code.checkout.is_shallow => Some(Gap::Shallow),
+            Landing::Missing => Some(Gap::MergeMissing),
+            Landing::Known(_) | Landing::Unrecorded => None,
+        };
+        if let Landing::Known(commit) = landing {
+            facts.landing = Some(commit);
+        }
+        if let Some(anchor) = case.anchor() {
+            facts.locate(code, anchor)?;
+        }
+        Ok(facts)
+    }
+
+    /// Whether the commented lines read at HEAD as they did in the review.
+    pub fn is_as_reviewed(&self) -> bool {
+        let now = self.now.as_ref().and_then(|place| place.lines.as_ref());
+        self.reviewed.as_ref().zip(now).is_some_and(|(then, now)| then.reads_like(now))
+    }
+
+    pub fn events(&self) -> &[Event] {
+        self.trail.as_ref().map_or(&[], |trail| &trail.events)
+    }
+
+    /// How many lines from the commented ones a commit changed their file, if it did.
+    pub fn distance_of(&self, commit: &Commit) -> Option<usize> {
+        let own = self.events().iter().filter(|event| event.step == commit.step);
+        own.map(|event| self.distance(event.effect)).min()
+    }
+
+    pub fn distance(&self, effect: Effect) -> usize {
+        match effect {
+            Effect::Nearby(lines) => lines,
+            // Moving code does not mend it, and nor does a remark that nobody asked for.
+            Effect::Annotated if !self.asks.wants_documentation => usize::MAX,
+            Effect::Moved => usize::MAX,
+            Effect::Annotated
+            | Effect::Edited
+            | Effect::Rewritten
+            | Effect::Removed
+            | Effect::Gone => 0,
+        }
+    }
+
+    /// What to look for across the tree before [`complete`](Self::complete).
+    pub fn needles(&self) -> impl Iterator<Item = &str> {
+        let names = self.asks.names.iter().map(String::as_str).filter(|_| self.case.is_merged());
+        names.chain(self.lost.as_ref().map(Snippet::focus_text))
+    }
+
+    pub fn complete(&mut self, code: &mut Code<'a>, found: &Found) -> Result<()> {
+        if !self.case.is_merged() {
+            return Ok(());
+        }
+        if found.is_partial && self.needles().next().is_some() {
+            self.gap.get_or_insert(Gap::ObjectsMissing);
+        }
+        self.look_for_lost_code(code, found)?;
+        self.trace_names(code, found)
+    }
+}

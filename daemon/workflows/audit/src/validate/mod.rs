@@ -1,0 +1,123 @@
+//! Checks candidates against the code at HEAD.
+//!
+//! [`facts`] gathers from git what became of the commented code. Each function in [`clues`] reads
+//! those facts and may lean one way, and [`verdict`] weighs the clues. Only gathering does I/O,
+//! so a new kind of evidence is one more pure function.
+
+mod asks;
+mod clues;
+mod code;
+mod facts;
+mod landing;
+mod locate;
+mod names;
+mod recall;
+mod search;
+mod snippet;
+mod source;
+mod trail;
+mod verdict;
+mod watch;
+
+use docket_proto::Result;
+use jiff::{SignedDuration, Timestamp};
+
+pub use self::asks::terms;
+use self::code::Code;
+use self::facts::Facts;
+use self::landing::Landing;
+use self::recall::Recall;
+pub use self::snippet::Snippet;
+pub use self::verdict::{Gap, Verdict};
+pub use self::watch::{Movement, Watch};
+use docket_core::git::Checkout;
+use docket_core::git::history::History;
+use docket_core::index::Index;
+use docket_reviews::pull::{Anchor, Comment, Pull, Related, State};
+
+use super::candidate::{Candidate, Spot};
+
+/// Commit dates run behind review dates by this much at most, in all but odd histories.
+const HORIZON_MARGIN: SignedDuration = SignedDuration::from_hours(90 * 24);
+/// How many cases share one search of the tree, and hold their files in memory together.
+const ROUND: usize = 400;
+
+/// A candidate with all that the index knows around it.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub pull: &'a Pull,
+    pub related: &'a [Related],
+    /// The numbers that the pull request's conversation names.
+    pub mentions: &'a [u64],
+    pub candidate: &'a Candidate,
+}
+
+impl<'a> Case<'a> {
+    fn is_merged(self) -> bool {
+        self.pull.state == State::Merged
+    }
+
+    fn anchor(self) -> Option<&'a Anchor> {
+        self.candidate.anchor.as_ref().filter(|anchor| !anchor.path.is_empty())
+    }
+
+    /// The comments that follow the concern in its thread.
+    fn replies(self) -> &'a [Comment] {
+        match self.candidate.origin.spot {
+            Spot::Thread { index, .. } => &self.pull.threads[index].comments[1..],
+            Spot::Review { .. } | Spot::Comment { .. } => &[],
+        }
+    }
+
+    /// The position among the replies of the one that put the work off, unless the concern did.
+    fn deferring_reply(self) -> Option<usize> {
+        let Candidate { deferred_at, quote, .. } = self.candidate;
+        self.replies()
+            .iter()
+            .position(|it| it.created_at == *deferred_at && it.body.contains(quote))
+    }
+
+    fn related(self, number: u64) -> Option<&'a Related> {
+        self.related.iter().find(|other| other.number == number)
+    }
+}
+
+/// One verdict for each case. `advance` hears how many are done, and may call the work off.
+pub fn validate(
+    index: &Index,
+    checkout: &Checkout<'_>,
+    cases: &[Case<'_>],
+    advance: impl Fn(usize) -> Result<()>,
+) -> Result<Vec<Verdict>> {
+    let history = history_for(checkout, cases)?;
+    let mut code = Code::new(checkout, &history, Recall::open(index)?);
+    let mut verdicts = Vec::with_capacity(cases.len());
+    for round in cases.chunks(ROUND) {
+        let mut gathered = Vec::with_capacity(round.len());
+        for &case in round {
+            advance(verdicts.len() + gathered.len())?;
+            gathered.push(Facts::follow(&mut code, case)?);
+        }
+        let found = search::in_tree(&mut code, gathered.iter().flat_map(Facts::needles))?;
+        for mut facts in gathered {
+            facts.complete(&mut code, &found)?;
+            verdicts.push(Verdict::weigh(&facts, clues::all(&facts)));
+        }
+    }
+    code.recall.save(index)?;
+    Ok(verdicts)
+}
+
+/// History back to the oldest review, or all of it if some merge is not in that part.
+fn history_for(checkout: &Checkout<'_>, cases: &[Case<'_>]) -> Result<History> {
+    let merged = || cases.iter().filter(|case| case.is_merged()).map(|case| case.pull);
+    let first_words =
+        merged().flat_map(|pull| pull.all_comments().map(|comment| comment.created_at));
+    let Some(oldest) = first_words.min() else { return Ok(History::default()) };
+
+    let horizon = oldest.checked_sub(HORIZON_MARGIN).unwrap_or(Timestamp::UNIX_EPOCH);
+    let recent = History::load(checkout, Some(horizon))?;
+    let merges = landing::Merges::of(&recent);
+    let is_enough = merged().all(|pull| matches!(merges.landing(pull), Landing::Known(_)));
+    if is_enough || !recent.is_cut() { Ok(recent) } else { History::load(checkout, None) }
+}

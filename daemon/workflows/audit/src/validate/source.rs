@@ -1,0 +1,201 @@
+//! A file's lines, and how alike two lines are.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use imara_diff::Hunk;
+use xxhash_rust::xxh3::xxh3_64;
+
+#[derive(Debug, Default)]
+pub struct Source {
+    text: String,
+    lines: Vec<(Range<usize>, OnceCell<Words>)>,
+}
+
+/// The parts of a line's names and numbers, hashed and sorted.
+#[derive(Debug)]
+pub struct Words(Box<[u64]>);
+
+impl Source {
+    pub fn new(text: String) -> Self {
+        let mut start = 0;
+        let lines = text.split_inclusive('\n').map(|line| {
+            let range = start..start + line.trim_end().len();
+            start += line.len();
+            (range, OnceCell::new())
+        });
+        Self { lines: lines.collect(), text }
+    }
+
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line at `index`, from 0; empty past the end.
+    pub fn line(&self, index: usize) -> &str {
+        self.lines.get(index).map_or("", |(range, _)| &self.text[range.clone()])
+    }
+
+    pub fn lines(&self, range: Range<usize>) -> impl Iterator<Item = &str> {
+        (range.start..range.end.min(self.len())).map(|index| self.line(index))
+    }
+
+    /// How many words the line has, which is how much a match on it proves.
+    pub fn weight(&self, index: usize) -> usize {
+        self.words(index).map_or(0, |words| words.0.len())
+    }
+
+    /// From 0 to 1: the share of words that two lines have in common.
+    pub fn likeness(&self, index: usize, other: &Self, other_index: usize) -> f32 {
+        let Some((ours, theirs)) = self.words(index).zip(other.words(other_index)) else {
+            return 0.0;
+        };
+        if self.line(index).trim_start() == other.line(other_index).trim_start() {
+            return 1.0;
+        }
+        // Never quite 1, so that an exact twin wins over one that differs in punctuation.
+        0.97 * (2 * ours.shared_with(theirs)) as f32 / (ours.0.len() + theirs.0.len()).max(1) as f32
+    }
+
+    /// The line that opens the block around `index`, judged by indentation.
+    pub fn enclosing(&self, index: usize) -> Option<usize> {
+        let indent = |index| self.line(index).len() - self.line(index).trim_start().len();
+        let opens = |&above: &usize| self.weight(above) > 0 && !self.line(above).starts_with('#');
+        (0..index).rev().filter(opens).find(|&above| indent(above) < indent(index))
+    }
+
+    /// The changes that turn this into `newer`, leaving aside indentation.
+    pub fn diff(&self, newer: &Self) -> Vec<Hunk> {
+        docket_core::lines::diff(self.lines(0..self.len()), newer.lines(0..newer.len()))
+    }
+
+    fn words(&self, index: usize) -> Option<&Words> {
+        Some(self.lines.get(index)?.1.get_or_init(|| Words::of(self.line(index))))
+    }
+}
+
+impl Words {
+    fn of(line: &str) -> Self {
+        // A minified file is one endless line, and its start says enough.
+        let mut hashes: Vec<_> =
+            name_parts(line).take(64).map(|part| xxh3_64(part.to_lowercase().as_bytes())).collect();
+        hashes.sort_unstable();
+        Self(hashes.into())
+    }
+
+    fn shared_with(&self, other: &Self) -> usize {
+        let (mut ours, mut theirs, mut shared) = (&self.0[..], &other.0[..], 0);
+        while let ([a, later_ours @ ..], [b, later_theirs @ ..]) = (ours, theirs) {
+            shared += usize::from(a == b);
+            ours = if a <= b { later_ours } else { ours };
+            theirs = if b <= a { later_theirs } else { theirs };
+        }
+        shared
+    }
+}
+
+/// Splits at punctuation, underscores and camelCase humps, so a renamed line still looks alike.
+pub fn name_parts(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut word| {
+        std::iter::from_fn(move || {
+            let is_hump =
+                |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
+            let end = word.as_bytes().windows(2).position(is_hump).map_or(word.len(), |at| at + 1);
+            let (part, rest) = word.split_at(end);
+            word = rest;
+            (!part.is_empty()).then_some(part)
+        })
+    })
+}
+
+pub fn is_prose(path: &str) -> bool {
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    ["md", "mdx", "rst", "adoc"].iter().any(|prose| extension.eq_ignore_ascii_case(prose))
+}
+
+/// Whether a line is blank or a code comment, in the usual languages.
+pub fn is_remark(line: &str) -> bool {
+    let first_word = line.split_whitespace().next().unwrap_or("#");
+    matches!(first_word, "#" | "*" | "*/" | "--")
+        || ["//", "/*", "<!--"].iter().any(|mark| first_word.starts_with(mark))
+}
+
+/// Whether a name has several parts, and so is unlikely to be an everyday word.
+pub fn is_compound(name: &str) -> bool {
+    name_parts(name).nth(1).is_some()
+}
+
+pub fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// Whether `text` holds `name`, in any letter case.
+pub fn has_name(text: &str, name: &str) -> bool {
+    places_of(text, name).next().is_some()
+}
+
+/// Like [`has_name`], but a mention in a code comment does not count.
+pub fn uses_name(text: &str, name: &str) -> bool {
+    places_of(text, name).any(|start| !is_in_remark(text, start))
+}
+
+fn places_of(text: &str, name: &str) -> impl Iterator<Item = usize> {
+    let windows = text.as_bytes().windows(name.len().max(1)).enumerate();
+    // One byte rules out nearly every place, and costs far less than the whole comparison.
+    let first = name.bytes().next().unwrap_or_default();
+    let starts = windows.filter(move |(_, window)| {
+        window[0].eq_ignore_ascii_case(&first) && window.eq_ignore_ascii_case(name.as_bytes())
+    });
+    starts.map(|(start, _)| start).filter(|&start| stands_alone(text, start..start + name.len()))
+}
+
+/// Whether a code comment has begun on the line before `offset`.
+pub fn is_in_remark(text: &str, offset: usize) -> bool {
+    let before = text[..offset].rsplit('\n').next().unwrap_or_default();
+    (!before.trim().is_empty() && is_remark(before))
+        || [" # ", " //", "/* "].iter().any(|mark| before.contains(mark))
+}
+
+/// Whether a match is a name of its own, or its end: people leave a library's prefix out.
+pub fn stands_alone(text: &str, found: Range<usize>) -> bool {
+    let (before, after) = (&text[..found.start], &text[found.end..]);
+    let may_have_prefix = text[found].contains('_') && before.ends_with('_');
+    (may_have_prefix || !before.ends_with(is_name_char)) && !after.starts_with(is_name_char)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_split_at_humps_and_underscores() {
+        assert_eq!(
+            name_parts("retryCount = max_tries(é1);").collect::<Vec<_>>(),
+            ["retry", "Count", "max", "tries", "é1"]
+        );
+        assert!(has_name("let Max_Tries = 1", "max_tries"));
+        assert!(
+            !uses_name("a() // max_tries\n# max_tries", "max_tries")
+                && uses_name("# a\nmax_tries", "max_tries")
+        );
+        assert!(has_name("é lib_max_tries()", "max_tries"));
+        assert!(!has_name("let max_tries_left = 1", "max_tries"));
+    }
+
+    #[test]
+    fn indentation_and_line_ends_are_no_change() {
+        let (old, new) = (Source::new("a\r\nb\r\n".into()), Source::new("  a\n\tb".into()));
+        assert_eq!(old.diff(&new), []);
+        assert_eq!(old.likeness(1, &new, 1), 1.0);
+    }
+
+    #[test]
+    fn the_enclosing_line_is_the_nearest_one_further_out() {
+        let source = Source::new("fn a() {\n    if b {\n\n        c();\n    }\n}".into());
+        assert_eq!([3, 1, 0].map(|index| source.enclosing(index)), [Some(1), Some(0), None]);
+    }
+}

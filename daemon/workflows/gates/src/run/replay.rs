@@ -1,0 +1,203 @@
+//! Works out a run's findings from its file, however the writer arranged it.
+
+use std::collections::HashMap;
+
+use docket_proto::gates::FindingState;
+
+use super::{Ids, Tracked, is_by_docket};
+use crate::vocabulary::{Word, with_usual_names};
+use crate::yaml::{Flaw, Map, Yaml};
+
+/// The lists of one step, in the order in which they take effect.
+const LISTS: [&str; 6] = [
+    "findings",
+    "new_findings",
+    "reports",
+    "carry_forward_findings",
+    "reopened_findings",
+    "resolved_findings",
+];
+
+/// One finding as a list names it.
+pub struct Mention<'a> {
+    pub list: &'static str,
+    /// None for a mapping without one.
+    id: Option<&'a str>,
+    pub fields: Option<&'a Map>,
+}
+
+/// The findings that an entry, or the file's top level, names.
+fn mentions<'a>(step: &'a Map, lists: &[&'static str]) -> Result<Vec<Mention<'a>>, Flaw> {
+    let id_of = |map: &'a Map| map.text("finding_id").or(map.text("id"));
+    let mut all = Vec::new();
+    // To another writer, `reports` may mean anything.
+    for &list in lists.iter().filter(|&&list| list != "reports" || is_by_docket(step)) {
+        let Some(value) = step.get(list) else { continue };
+        let flaw = || Flaw::at(step.line, format!("`{list}` is not a list of findings"));
+        let items = match (value.list(), value.map(), value.text()) {
+            (Some(items), ..) => items,
+            (_, Some(by_id), _) if by_id.iter().all(|(_, it)| it.map().is_some()) => {
+                let keyed = by_id.iter().map(|(id, it)| (Some(id.trim()), it.map()));
+                all.extend(keyed.map(|(id, fields)| Mention { list, id, fields }));
+                continue;
+            }
+            (_, Some(one), _) if id_of(one).is_some() => std::slice::from_ref(value),
+            (.., Some(text)) if text.eq_ignore_ascii_case("none") => &[],
+            (.., Some(id)) if id.starts_with(char::is_alphabetic) && !id.contains([' ', ',']) => {
+                std::slice::from_ref(value)
+            }
+            _ => return Err(flaw()),
+        };
+        for item in items.iter().filter(|item| !item.is_blank()) {
+            all.push(match item.map() {
+                Some(map) => Mention { list, id: id_of(map), fields: Some(map) },
+                None => Mention { list, id: Some(item.text().ok_or_else(flaw)?), fields: None },
+            });
+        }
+    }
+    Ok(all)
+}
+
+pub struct Replayed<'a> {
+    /// Oldest first.
+    pub findings: Vec<Tracked>,
+    /// For each entry, what it names and which of `findings` that is.
+    pub named: Vec<Vec<(Mention<'a>, usize)>>,
+    /// The findings whose status is no known word.
+    pub odd_statuses: Vec<String>,
+}
+
+pub fn replay<'a>(top: &'a Map, entries: &[&'a Map]) -> Result<Replayed<'a>, Flaw> {
+    let (listed, summed_up) = (mentions(top, &LISTS[..1])?, mentions(top, &LISTS[1..])?);
+    let steps =
+        entries.iter().map(|entry| mentions(entry, &LISTS)).collect::<Result<Vec<_>, _>>()?;
+    let mut state = State::default();
+    let everything = listed.iter().chain(&summed_up).chain(steps.iter().flatten());
+    everything.filter_map(|mention| mention.id).for_each(|id| state.ids.reserve(id));
+
+    for mention in &listed {
+        state.apply(mention, None, Weight::Listing);
+    }
+    state.listed = state.findings.len();
+    let last_own = entries.iter().rposition(|entry| is_by_docket(entry));
+    let mut named = Vec::new();
+    for (at, step) in steps.into_iter().enumerate() {
+        let weight = match last_own {
+            Some(last) if at > last => Weight::Overriding,
+            Some(_) if state.listed > 0 => Weight::Settled,
+            _ => Weight::Adding,
+        };
+        let gate = entries[at].text("gate");
+        let found = |mention| state.apply(&mention, gate, weight).map(|at| (mention, at));
+        named.push(step.into_iter().filter_map(found).collect());
+    }
+    for mention in &summed_up {
+        state.apply(mention, top.text("gate"), Weight::Adding);
+    }
+    Ok(Replayed { findings: state.findings, named, odd_statuses: state.odd_statuses })
+}
+
+/// What a mention may do to a finding of the `findings` list. Others it changes freely.
+#[derive(Clone, Copy, PartialEq)]
+enum Weight {
+    /// It is an item of that list.
+    Listing,
+    /// Nothing: docket had read it when it wrote the list.
+    Settled,
+    /// Fill in missing fields.
+    Adding,
+    /// Change its status too: it was written after the list.
+    Overriding,
+}
+
+/// Title, artifact and line, by which a mapping without an id is known again.
+type Description = (String, Option<String>, Option<u32>);
+
+#[derive(Default)]
+struct State {
+    findings: Vec<Tracked>,
+    /// How many of them come from the `findings` list.
+    listed: usize,
+    by_id: HashMap<String, usize>,
+    /// None where a description fits several.
+    by_description: HashMap<Description, Option<usize>>,
+    ids: Ids,
+    odd_statuses: Vec<String>,
+}
+
+impl State {
+    /// Gives the finding that is meant, if that can be told.
+    fn apply(
+        &mut self,
+        mention: &Mention<'_>,
+        gate: Option<&str>,
+        weight: Weight,
+    ) -> Option<usize> {
+        let known = match mention.id {
+            Some(id) => self.by_id.get(id).copied(),
+            None if weight == Weight::Listing => None,
+            None => self.recognise(mention.fields?),
+        };
+        let is_listed = known.is_some_and(|at| at < self.listed);
+        if weight == Weight::Settled && (is_listed || mention.id.is_none()) {
+            return known;
+        }
+        let at = known.unwrap_or_else(|| self.add(mention.id));
+        let mut fields = mention.fields.map(with_usual_names).unwrap_or_default();
+        fields.take("finding_id", |id| id.text().map(drop));
+        // A reviewer's own `status` field never resolved anything, and does not now.
+        let stated =
+            fields.take("status", FindingState::read).filter(|_| mention.list != "reports");
+        let is_odd = fields.has_key("status");
+        let resolved_in = fields.text("resolved_in_gate").or(gate).map(str::to_owned);
+
+        let finding = &mut self.findings[at];
+        finding.fill(fields);
+        finding.first_seen_gate = finding.first_seen_gate.take().or(gate.map(str::to_owned));
+        if !is_listed || weight == Weight::Overriding {
+            match if is_odd { Some(FindingState::Open) } else { stated } {
+                // Of two items with one id, the one that is still open must not be lost.
+                Some(FindingState::Resolved) if weight == Weight::Listing && known.is_some() => {}
+                Some(FindingState::Resolved) => finding.resolve(resolved_in.as_deref()),
+                Some(state) => (finding.state, finding.resolved_in_gate) = (state, None),
+                None if mention.list == "resolved_findings" => {
+                    finding.resolve(resolved_in.as_deref())
+                }
+                None => finding.reopen(),
+            }
+            self.odd_statuses.extend(is_odd.then(|| finding.id.clone()));
+        }
+        self.describe(at);
+        Some(at)
+    }
+
+    fn add(&mut self, id: Option<&str>) -> usize {
+        let id = id.map_or_else(|| self.ids.next(), str::to_owned);
+        self.ids.count(&id);
+        self.by_id.insert(id.clone(), self.findings.len());
+        self.findings.push(Tracked::new(id, None));
+        self.findings.len() - 1
+    }
+
+    fn describe(&mut self, at: usize) {
+        let Tracked { title: Some(title), artifact, line, .. } = &self.findings[at] else { return };
+        for (artifact, line) in [(artifact, *line), (artifact, None), (&None, None)] {
+            let only = self.by_description.entry((title.clone(), artifact.clone(), line));
+            only.and_modify(|only| *only = only.filter(|&other| other == at)).or_insert(Some(at));
+        }
+    }
+
+    fn recognise(&self, fields: &Map) -> Option<usize> {
+        let mut described = Tracked::new(String::new(), None);
+        described.fill(with_usual_names(fields));
+        *self.by_description.get(&(described.title?, described.artifact, described.line))?
+    }
+}
+
+/// The mappings of `gate_entries`. Anything else in that list is kept, and means nothing.
+pub fn entries(top: &Map) -> Result<Vec<&Map>, Flaw> {
+    let Some(value) = top.get("gate_entries") else { return Ok(Vec::new()) };
+    let line = value.map().map_or(top.line, |map| map.line);
+    let items = value.list().ok_or(Flaw::at(line, "`gate_entries` is not a list"))?;
+    Ok(items.iter().filter_map(Yaml::map).collect())
+}
