@@ -7,14 +7,15 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use docket_proto::platform;
+use docket_base::write::{self, Draft};
+use docket_base::{platform, read};
 
 pub const PRE_PUSH: &str = "pre-push";
 pub const AFTER_A_CHANGE: [&str; 4] =
     ["post-checkout", "post-commit", "post-merge", "post-rewrite"];
 
-const START: &str = "# >>> docket (`docket uninstall git-hooks` removes this block)\n";
-const END: &str = "# <<< docket\n";
+const BLOCK_START: &str = "# >>> docket (`docket uninstall git-hooks` removes this block)\n";
+const BLOCK_END: &str = "# <<< docket\n";
 const FIND_PROGRAM: &str = "docket_program=$(command -v docket) || docket_program=";
 /// These two are all that is left of a file that docket made, once the block is out.
 const NEW_SCRIPT: &str = "#!/bin/sh\n# Created by docket.\n";
@@ -24,6 +25,8 @@ earlier=\"$(dirname \"$0\").before-docket/$(basename \"$0\")\"
 ";
 /// Marks a hooks folder that was not there before.
 const FOLDER_MARK: &str = ".created-by-docket";
+/// A larger hook is treated like a program.
+const SCRIPT_LIMIT: u64 = 16 << 20;
 
 pub fn events() -> impl Iterator<Item = &'static str> {
     AFTER_A_CHANGE.into_iter().chain([PRE_PUSH])
@@ -38,7 +41,7 @@ pub fn install(
 ) -> io::Result<Vec<&'static str>> {
     if !folder.exists() {
         fs::create_dir_all(folder)?;
-        fs::write(folder.join(FOLDER_MARK), "")?;
+        write::replace(&folder.join(FOLDER_MARK), b"")?;
     }
     let mut installed = Vec::new();
     for event in events() {
@@ -65,7 +68,7 @@ pub fn uninstall(folder: &Path) -> io::Result<Vec<&'static str>> {
 
 /// The program that a hook's block falls back on when docket is not on PATH.
 pub fn program_in(script: &str) -> Option<PathBuf> {
-    let (block, _) = script.split_once(START)?.1.split_once(END)?;
+    let (block, _) = script.split_once(BLOCK_START)?.1.split_once(BLOCK_END)?;
     let (quoted, _) = block.strip_prefix(FIND_PROGRAM)?.strip_prefix('\'')?.split_once("'\n")?;
     Some(quoted.replace(r"'\''", "'").into())
 }
@@ -74,38 +77,40 @@ fn install_one(hook: &Path, block: &str) -> io::Result<()> {
     if let Some(script) = shell_script(hook) {
         let script = without_block(&script).unwrap_or(script);
         let (first_line, rest) = script.split_once('\n').unwrap_or_default();
-        return fs::write(hook, format!("{first_line}\n{block}{rest}"));
+        return write::replace_synced(hook, format!("{first_line}\n{block}{rest}").as_bytes());
     }
-    let mut script = NEW_SCRIPT.replacen('\n', &format!("\n{block}"), 1);
-    if hook.symlink_metadata().is_ok() {
-        let earlier = earlier_place(hook);
-        if earlier.symlink_metadata().is_ok() {
-            return Err(io::Error::other(format!("{} is in the way", earlier.display())));
-        }
-        earlier.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::rename(hook, earlier)?;
-        script += CALLS_EARLIER_HOOK;
+    let script = NEW_SCRIPT.replacen('\n', &format!("\n{block}"), 1);
+    let draft = |script: &str| Draft::new(hook, script.as_bytes())?.executable()?.synced();
+    if hook.symlink_metadata().is_err() {
+        return draft(&script)?.replace(hook);
     }
-    fs::write(hook, script)?;
-    platform::make_executable(hook)
+    let earlier = earlier_path(hook);
+    if earlier.symlink_metadata().is_ok() {
+        return Err(io::Error::other(format!("{} is in the way", earlier.display())));
+    }
+    // Before the user's hook moves, so that a full disk cannot leave git without it.
+    let caller = draft(&(script + CALLS_EARLIER_HOOK))?;
+    write::create_parent(&earlier)?;
+    fs::rename(hook, &earlier)?;
+    caller.replace(hook).inspect_err(|_| drop(fs::rename(&earlier, hook)))
 }
 
 fn uninstall_one(hook: &Path) -> io::Result<bool> {
     let Some(rest) = own_text(hook).as_deref().and_then(without_block) else { return Ok(false) };
     match rest.strip_prefix(NEW_SCRIPT) {
         Some("") => fs::remove_file(hook)?,
-        Some(CALLS_EARLIER_HOOK) if earlier_place(hook).symlink_metadata().is_ok() => {
-            fs::rename(earlier_place(hook), hook)?;
+        Some(CALLS_EARLIER_HOOK) if earlier_path(hook).symlink_metadata().is_ok() => {
+            fs::rename(earlier_path(hook), hook)?;
         }
         // The user's own script, or one of docket's that the user has added to.
-        _ => fs::write(hook, rest)?,
+        _ => write::replace_synced(hook, rest.as_bytes())?,
     }
     Ok(true)
 }
 
 /// None for a link, whose target may be tracked or shared by several hooks.
 fn own_text(hook: &Path) -> Option<String> {
-    fs::read_to_string(hook).ok().filter(|_| !hook.is_symlink())
+    read::editable_text(hook, SCRIPT_LIMIT).ok().filter(|_| !hook.is_symlink())
 }
 
 fn shell_script(hook: &Path) -> Option<String> {
@@ -120,16 +125,16 @@ fn is_shell(script: &str) -> bool {
 }
 
 fn without_block(script: &str) -> Option<String> {
-    let (before, rest) = script.split_once(START)?;
-    Some(format!("{before}{}", rest.split_once(END)?.1))
+    let (before, rest) = script.split_once(BLOCK_START)?;
+    Some(format!("{before}{}", rest.split_once(BLOCK_END)?.1))
 }
 
 /// At the same depth as the hooks, so that relative links and paths keep their meaning.
-fn folder_for_earlier(hooks: &Path) -> PathBuf {
+pub fn folder_for_earlier(hooks: &Path) -> PathBuf {
     hooks.with_added_extension("before-docket")
 }
 
-fn earlier_place(hook: &Path) -> PathBuf {
+fn earlier_path(hook: &Path) -> PathBuf {
     folder_for_earlier(hook.parent().unwrap_or(hook)).join(hook.file_name().unwrap_or_default())
 }
 
@@ -148,5 +153,5 @@ fn block(event: &str, program: &Path) -> String {
         // In the background, or a stuck daemon would cost a rebase its deadline for each commit.
         _ => format!("[ ! -x \"$docket_program\" ] || ({call} </dev/null >/dev/null 2>&1 &)\n"),
     };
-    format!("{START}{find}{body}{END}")
+    format!("{BLOCK_START}{find}{body}{BLOCK_END}")
 }

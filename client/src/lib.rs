@@ -9,7 +9,7 @@ mod git;
 mod git_hooks;
 mod launch;
 mod lsp;
-mod markdown;
+mod output;
 mod progress;
 mod report;
 mod terminal;
@@ -70,8 +70,8 @@ pub fn main() -> ExitCode {
             }
             usage.exit()
         });
-    let json = cli.json;
-    let status = commands::run(cli).unwrap_or_else(|error| {
+    let json = cli.options.json;
+    let status = cli.run().unwrap_or_else(|error| {
         terminal::error(&error);
         if json {
             print_json_error(&error);

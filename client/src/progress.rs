@@ -9,7 +9,7 @@ use indicatif::ProgressStyle;
 use crate::{terminal, writes};
 
 /// Quicker work shows no bar, which would only flicker.
-const GRACE: Duration = Duration::from_millis(150);
+const DELAY_BEFORE_BAR: Duration = Duration::from_millis(150);
 
 #[derive(Default)]
 pub struct ProgressBar {
@@ -40,7 +40,7 @@ impl ProgressBar {
     fn advance(&mut self, stage: Stage, done: u64, total: Option<u64>) {
         // The network is never quick, and its next update may be seconds away.
         let is_slow = matches!(stage, Stage::Sync | Stage::Model | Stage::Publish)
-            || self.first_update.get_or_insert_with(Instant::now).elapsed() > GRACE;
+            || self.first_update.get_or_insert_with(Instant::now).elapsed() > DELAY_BEFORE_BAR;
         if self.bar.is_none() && is_slow && std::io::stderr().is_terminal() {
             self.bar
                 .insert(indicatif::ProgressBar::no_length())

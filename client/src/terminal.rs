@@ -4,6 +4,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
+use docket_base::escape::printable;
 use docket_proto::{Error, Result};
 use serde::Serialize;
 
@@ -46,18 +47,6 @@ impl Screen {
     pub fn print(&self) -> Result<()> {
         write_out(anstream::stdout(), self.0.as_bytes())
     }
-}
-
-/// One line, without control characters or those that reorder what is around them.
-pub fn printable(text: &str) -> String {
-    let shown = text.chars().map(|c| match c {
-        '\t' => c,
-        '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        c if c.is_control() => char::REPLACEMENT_CHARACTER,
-        c => c,
-    });
-    shown.collect()
 }
 
 pub fn is_interactive() -> bool {
@@ -119,14 +108,4 @@ pub fn warn(warnings: &[String]) {
 pub fn error(error: &Error) {
     tell(ALARM, "error: ", &error.message);
     tell(BOLD, "hint: ", &error.hint);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn escapes_and_line_breaks_stay_text() {
-        assert_eq!(printable("a\x1b[2Jb\r\nc\u{202E}\u{9b}é"), "a�[2Jb  c��é");
-    }
 }

@@ -64,6 +64,14 @@ impl Error {
         Self::new(ErrorCode::Io, format!("cannot {action} {}: {cause}", path.display()), hint)
     }
 
+    /// A write would have gone through `link`, which a repository may have shipped.
+    pub fn symbolic_link(link: &Path) -> Self {
+        let message =
+            format!("{} is a symbolic link, and docket writes through none", link.display());
+        let hint = format!("Replace it with a {}.", if link.is_file() { "file" } else { "folder" });
+        Self::new(ErrorCode::Io, message, hint)
+    }
+
     pub fn internal(cause: impl fmt::Display) -> Self {
         let hint = "This is a bug in docket. Please report it, with `docket daemon logs`.";
         Self::new(ErrorCode::Internal, format!("internal error: {cause}"), hint)

@@ -70,7 +70,7 @@ impl Build {
         Self {
             version: version.map(|part| part.parse().unwrap_or_default()),
             installed: installed.unwrap_or_default().as_secs(),
-            wire: WIRE,
+            wire: WIRE_FORMAT_HASH,
         }
     }
 
@@ -157,7 +157,7 @@ impl Startup {
 }
 
 /// A hash of this crate's sources, so that nobody has to remember to bump a number.
-const WIRE: u64 = stable_hash(&[env!("DOCKET_WIRE").as_bytes()]);
+const WIRE_FORMAT_HASH: u64 = stable_hash(&[env!("DOCKET_WIRE").as_bytes()]);
 
 #[cfg(test)]
 mod tests {

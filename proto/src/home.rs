@@ -76,6 +76,5 @@ impl Home {
 
 /// Opens one of the lock files, without locking it.
 pub fn open_lock_file(path: &Path) -> Result<File> {
-    let file = File::options().create(true).truncate(false).write(true).open(path);
-    file.map_err(|cause| Error::io("open", path, &cause))
+    docket_base::lock::open(path).map_err(|cause| Error::io("open", path, &cause))
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-const DAY: i64 = 24 * 60 * 60;
+const SECONDS_A_DAY: i64 = 24 * 60 * 60;
 
 /// Spelled `14d` or `all`, in JSON too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -23,7 +23,7 @@ impl Period {
     /// The moment at which the period starts. All of time starts in 1970.
     pub fn start(self, now: Timestamp) -> Timestamp {
         match self {
-            Self::Days(days) => at_second(now.as_second() - i64::from(days) * DAY),
+            Self::Days(days) => at_second(now.as_second() - i64::from(days) * SECONDS_A_DAY),
             Self::All => Timestamp::UNIX_EPOCH,
         }
     }
@@ -31,7 +31,7 @@ impl Period {
 
 /// The start of `time`'s calendar day in UTC. A window takes in all of its first day.
 pub fn start_of_day(time: Timestamp) -> Timestamp {
-    at_second(time.as_second() - time.as_second().rem_euclid(DAY))
+    at_second(time.as_second() - time.as_second().rem_euclid(SECONDS_A_DAY))
 }
 
 fn at_second(second: i64) -> Timestamp {

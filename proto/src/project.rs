@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Result};
 
 /// What only a project's root holds. `.git` is a file in a worktree.
-const MARKS: [&str; 5] = [".git", ".auto-context", ".ratchet", ".docket", "planning/code-reviews"];
+const ROOT_MARKERS: [&str; 5] =
+    [".git", ".auto-context", ".ratchet", ".docket", "planning/code-reviews"];
 
 /// The nearest folder, from `folder` up, that is a clone's root or holds a workflow's files; else
 /// `folder` itself. Links are resolved, so that each project has one name.
@@ -16,7 +17,7 @@ pub fn project_root(folder: &Path) -> Result<PathBuf> {
 
 /// Whether `folder` is a clone's root, or holds a workflow's files.
 pub fn is_project_root(folder: &Path) -> bool {
-    MARKS.iter().any(|mark| folder.join(mark).exists())
+    ROOT_MARKERS.iter().any(|mark| folder.join(mark).exists())
 }
 
 #[cfg(test)]

@@ -117,6 +117,55 @@ mod full {
         assert_writes_are_applied_once(&world);
     }
 
+    /// Runs docket itself with no room for more than a kilobyte in any file.
+    fn without_room(world: &World, args: &[&str]) -> Run {
+        let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" \"$@\"";
+        Run::of(world.command("sh", &[&["-c", script, DOCKET], args].concat()).spawn().unwrap())
+    }
+
+    #[test]
+    fn the_users_own_hook_stays_whole() {
+        let world = World::new();
+        let hook = world.clone.join(".git/hooks/post-checkout");
+        let own = format!("#!/bin/sh\n{}", "echo checked out\n".repeat(200));
+        world.write(&hook, &own);
+        fs::set_permissions(&hook, fs::Permissions::from_mode(0o750)).unwrap();
+        let files = || fs::read_dir(hook.parent().unwrap()).unwrap().count();
+        for command in [["install", "git-hooks"], ["uninstall", "git-hooks"]] {
+            let before = (fs::read(&hook).unwrap(), files());
+            without_room(&world, &command).refuses("File too large", "");
+            assert_eq!((fs::read(&hook).unwrap(), files()), before);
+            world.docket(&command).ok();
+        }
+        assert_eq!(fs::read_to_string(&hook).unwrap(), own);
+        assert_eq!(hook.metadata().unwrap().permissions().mode() & 0o777, 0o750);
+    }
+
+    #[test]
+    fn a_hook_that_is_a_program_is_not_moved_away() {
+        let (world, own) = (World::new(), "#!/usr/bin/env python3\n");
+        world.write(".git/hooks/post-checkout", own);
+        let script = "trap '' XFSZ; ulimit -f 0; exec \"$0\" install git-hooks";
+        let run = Run::of(world.command("sh", &["-c", script, DOCKET]).spawn().unwrap());
+        run.refuses("File too large", "");
+        assert_eq!(read(&world, ".git/hooks/post-checkout"), own);
+    }
+
+    #[test]
+    fn an_earlier_report_and_the_agents_settings_stay_whole() {
+        let world = World::with_debt();
+        world.docket(&["audit", "all", "report.html"]).ok();
+        world.write(".claude/settings.json", "{ \"theme\": \"dark\" }\n");
+        for (command, file) in [
+            (&["audit", "all", "report.html"][..], "report.html"),
+            (&["install", "claude"], ".claude/settings.json"),
+        ] {
+            let before = read(&world, file);
+            assert_has(without_room(&world, command).exits(2).stderr, "File too large");
+            assert_eq!(read(&world, file), before);
+        }
+    }
+
     #[test]
     fn the_same_daemon_syncs_again_once_there_is_room() {
         let world = World::with_debt();

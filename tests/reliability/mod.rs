@@ -6,6 +6,7 @@ mod disks;
 mod fuzz;
 mod kills;
 mod limits;
+mod links;
 mod losses;
 mod parsers;
 mod released;

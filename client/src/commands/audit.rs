@@ -3,16 +3,98 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use docket_proto::{Audit, AuditParams, Error, ModelRequest, Period, Priority, Publish, Result};
+use clap::{ArgGroup, ValueEnum};
+use docket_base::write;
+use docket_proto::{
+    Audit, AuditParams, Error, IssueSelection, ModelRequest, Period, Priority, Publish, Result,
+};
 use serde::Serialize;
 
+use super::arguments::{Level, RepoArg};
 use super::{Context, list};
-use crate::cli::{AuditArgs, Format};
 use crate::consent::call_with_consent;
+use crate::report::Format;
 use crate::terminal::{self, ALARM, BOLD, DIM, PLAIN, Screen};
-use crate::{Status, wording, writes};
+use crate::{Status, output, wording, writes};
 
 const TOP_FINDINGS: usize = 5;
+
+#[derive(clap::Args, Default)]
+#[command(group = ArgGroup::new("writing").multiple(true).conflicts_with_all(["offline", "from"]))]
+pub struct Args {
+    /// How far back to look: whole days such as 30d, or all
+    #[arg(default_value = "14d")]
+    period: Period,
+
+    /// Where to write the report [default: a new file under .docket/out]
+    output: Option<PathBuf>,
+
+    /// Answer from the index, without syncing
+    #[arg(long)]
+    offline: bool,
+
+    /// Read a folder of pr_N.json snapshots in place of GitHub
+    #[arg(long, value_name = "SNAPSHOT_DIR", conflicts_with = "repo")]
+    from: Option<PathBuf>,
+
+    /// Leave out findings carried over from before the scan window
+    #[arg(long)]
+    new_only: bool,
+
+    /// Also list threads that nobody answered, outside the counts
+    #[arg(long)]
+    include_unanswered: bool,
+
+    /// The report's format [default: by OUTPUT's extension, else markdown]
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// Exit with status 1 if a VALID finding has this priority or a higher one
+    #[arg(long, value_name = "PRIORITY", ignore_case = true)]
+    fail_on: Option<Level>,
+
+    /// Reply to each finding's thread with an [AUDIT] marker, once
+    #[arg(long, group = "writing")]
+    post: bool,
+
+    /// File an issue for each VALID finding: all, from a priority up, or by ids
+    #[arg(long, group = "writing", value_name = "all|PRIORITY|ID,…", value_parser = parse_issues)]
+    #[arg(num_args = 0..=1, default_missing_value = "all")]
+    file_issues: Option<IssueSelection>,
+
+    /// Show what --post and --file-issues would send, and send nothing
+    #[arg(long, requires = "writing")]
+    dry_run: bool,
+
+    /// Have a language model from your own config take a second look
+    #[arg(long, value_name = "PROFILE")]
+    model: Option<String>,
+
+    /// Agree to send review text and code to that model, without being asked
+    #[arg(long, requires = "model")]
+    consent: bool,
+
+    #[command(flatten)]
+    repo: RepoArg,
+}
+
+impl Args {
+    /// `audit all --from SNAPSHOTS`
+    pub(super) fn of_snapshots(snapshots: PathBuf) -> Self {
+        Self { period: Period::All, from: Some(snapshots), ..Self::default() }
+    }
+}
+
+fn parse_issues(text: &str) -> Result<IssueSelection, String> {
+    match Level::from_str(text, true) {
+        Ok(level) => Ok(IssueSelection::From(level.into())),
+        Err(_) if text == "all" => Ok(IssueSelection::From(Priority::Low)),
+        Err(_) if text.parse::<Period>().is_ok() => {
+            Err("put the period before --file-issues".into())
+        }
+        Err(_) => Ok(IssueSelection::Ids(text.split(',').map(|id| id.trim().into()).collect())),
+    }
+}
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -21,7 +103,7 @@ struct Document<'a> {
     audit: &'a Audit,
 }
 
-pub(super) fn run(context: &Context, args: AuditArgs) -> Result<Status> {
+pub fn run(context: &Context, args: Args) -> Result<Status> {
     let threshold = args.fail_on.map(Priority::from);
     let was_writing = args.post || args.file_issues.is_some();
     let (audit, report) = perform(context, args)?;
@@ -37,10 +119,10 @@ pub(super) fn run(context: &Context, args: AuditArgs) -> Result<Status> {
 }
 
 /// Runs the audit and writes its report.
-pub(super) fn perform(context: &Context, args: AuditArgs) -> Result<(Audit, PathBuf)> {
+pub(super) fn perform(context: &Context, args: Args) -> Result<(Audit, PathBuf)> {
     let named = args.output.map(|path| context.folder.join(path));
     // Now, rather than after a sync of several minutes.
-    named.iter().try_for_each(|path| check_writable(path))?;
+    named.iter().try_for_each(|path| check_writable(context, path))?;
     let format = args.format.unwrap_or_else(|| format_of(named.as_deref()));
     let model =
         args.model.map(|name| ModelRequest::builder().profile(name).consent(args.consent).build());
@@ -70,8 +152,10 @@ pub(super) fn perform(context: &Context, args: AuditArgs) -> Result<(Audit, Path
     let path =
         named.unwrap_or_else(|| audit.output_folder.join(format!("{stem}.{}", format.extension())));
     let text = format.render(&audit, args.include_unanswered)?;
-    create_parent(&path)
-        .and_then(|()| fs::write(&path, text))
+    // A default name is easy to guess, and a named one was checked minutes ago.
+    output::refuse_shipped_links(&context.folder, &path)?;
+    write::create_parent(&path)
+        .and_then(|()| write::output(&path, text.as_bytes()))
         .map_err(|cause| unwritable(&path, &cause))?;
     Ok((audit, path))
 }
@@ -154,18 +238,19 @@ fn scan_window(audit: &Audit) -> String {
     )
 }
 
-fn check_writable(path: &Path) -> Result<()> {
+fn check_writable(context: &Context, path: &Path) -> Result<()> {
+    output::refuse_shipped_links(&context.folder, path)?;
+    // The reader of a named pipe would take the probe for an empty report.
+    if path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+        return Ok(());
+    }
     let existed = path.symlink_metadata().is_ok();
     let probe = || {
-        create_parent(path)?;
+        write::create_parent(path)?;
         File::options().append(true).create(true).open(path)?;
         if existed { Ok(()) } else { fs::remove_file(path) }
     };
     probe().map_err(|cause| unwritable(path, &cause))
-}
-
-fn create_parent(path: &Path) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
 fn unwritable(path: &Path, cause: &std::io::Error) -> Error {

@@ -10,30 +10,47 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::cli::DaemonCommand;
 use crate::connection::{self, Connection};
 use crate::terminal::{self, PLAIN, Screen};
 use crate::{launch, wording};
 
-pub(super) fn run(command: &DaemonCommand, json: bool) -> Result<()> {
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Start it, unless it is running
+    Start,
+    /// Stop it, and wait until it has gone
+    Stop,
+    /// Say whether it is running, and what it has indexed
+    Status,
+    /// Print the path of its socket, starting it if need be
+    Socket,
+    /// Print the end of its log
+    Logs {
+        /// How many lines
+        #[arg(short = 'n', long, default_value_t = 100)]
+        lines: usize,
+    },
+}
+
+pub fn run(command: &Command, json: bool) -> Result<()> {
     let home = Home::from_environment()?;
     let (document, lines) = match command {
-        DaemonCommand::Start => status(Some(launch::connect(&home)?))?,
-        DaemonCommand::Status => status(Connection::open(&home, Intent::Talk)?)?,
-        DaemonCommand::Stop => {
+        Command::Start => status(Some(launch::connect(&home)?))?,
+        Command::Status => status(Connection::open(&home, Intent::Talk)?)?,
+        Command::Stop => {
             let pid = launch::stop(&home)?;
             let line = pid.map_or("The daemon was not running.".into(), |pid| {
                 format!("Stopped the daemon (pid {pid}).")
             });
             (json!({ "stopped": pid.is_some(), "pid": pid }), vec![line])
         }
-        DaemonCommand::Socket => {
+        Command::Socket => {
             // The request leaves the daemon what a plugin needs to run git.
             connection::call(PingParams::default())?;
             let socket = home.socket().display().to_string();
             (json!({ "socket": socket }), vec![socket])
         }
-        DaemonCommand::Logs { lines } => {
+        Command::Logs { lines } => {
             let (folder, lines) =
                 (home.logs().display().to_string(), last_log_lines(&home, *lines)?);
             terminal::note(&format!("The logs are in {folder}."));

@@ -3,11 +3,44 @@
 use docket_proto::{Choice, DecideParams, Decided, Result};
 
 use super::Context;
-use crate::cli::FindingArgs;
+use super::arguments::{FindingArgs, parse_days};
 use crate::terminal::{self, PLAIN, Screen};
 use crate::{Status, connection, wording};
 
-pub(super) fn run(
+#[derive(clap::Args)]
+pub struct DismissArgs {
+    #[command(flatten)]
+    finding: FindingArgs,
+    /// Why it will not be done
+    #[arg(long)]
+    reason: String,
+}
+
+#[derive(clap::Args)]
+pub struct SnoozeArgs {
+    #[command(flatten)]
+    finding: FindingArgs,
+    /// For how many days
+    #[arg(default_value = "30d", value_parser = parse_days)]
+    days: u32,
+    /// Why it can wait
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+pub fn dismiss(context: &Context, args: DismissArgs) -> Result<Status> {
+    run(context, args.finding, Choice::Dismiss, Some(args.reason))
+}
+
+pub fn snooze(context: &Context, args: SnoozeArgs) -> Result<Status> {
+    run(context, args.finding, Choice::Snooze { days: args.days }, args.reason)
+}
+
+pub fn reopen(context: &Context, finding: FindingArgs) -> Result<Status> {
+    run(context, finding, Choice::Reopen, None)
+}
+
+fn run(
     context: &Context,
     args: FindingArgs,
     choice: Choice,

@@ -1,17 +1,25 @@
 //! `docket demo`
 
-use docket_proto::{Audit, Classification, Finding, Period, Result};
+use std::path::PathBuf;
+
+use docket_proto::{Audit, Classification, Finding, Result};
 
 use super::{Context, audit, list};
-use crate::cli::{AuditArgs, DemoArgs};
 use crate::terminal::{BOLD, DIM, PLAIN, Screen};
-use crate::{Status, demo};
+use crate::{Status, demo, output};
 
-pub(super) fn run(context: &Context, args: &DemoArgs) -> Result<Status> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new or empty folder for the sample
+    #[arg(default_value = "docket-demo")]
+    dir: PathBuf,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Status> {
+    output::refuse_shipped_links(&context.folder, &context.folder.join(&args.dir))?;
     let context = Context { folder: context.folder.join(&args.dir), json: context.json };
     demo::build(&context.folder)?;
-    let from = Some(demo::SNAPSHOTS.into());
-    let arguments = AuditArgs { period: Period::All, from, ..AuditArgs::default() };
+    let arguments = audit::Args::of_snapshots(demo::SNAPSHOTS.into());
     let (audit, report) = audit::perform(&context, arguments)?;
     if context.json {
         return audit::present(&context, &audit, &report, None);

@@ -1,12 +1,13 @@
 //! `docket hook`: what installed hooks call. It never fails, and never keeps git waiting.
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use docket_proto::{Finding, PushParams, RefreshParams, Result, counted};
 
-use super::{Context, list};
+use super::{Context, claude, list};
 use crate::connection;
 use crate::git_hooks::{AFTER_A_CHANGE, PRE_PUSH};
 use crate::terminal::{self, BOLD, DIM, Screen};
@@ -15,7 +16,26 @@ const NOTIFY_DEADLINE: Duration = Duration::from_secs(1);
 const PUSH_DEADLINE: Duration = Duration::from_secs(3);
 const MOST_SHOWN: usize = 10;
 
-pub(super) fn run(context: Context, event: &str) {
+#[derive(clap::Args)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
+pub struct Args {
+    /// From git: post-checkout, post-commit, post-merge, post-rewrite or pre-push. From Claude
+    /// Code: session-start, prompt, tool-use, pre-compact or session-end
+    #[arg(default_value = "", hide_default_value = true)]
+    pub event: String,
+    /// What git passes to the hook
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    pub arguments: Vec<OsString>,
+}
+
+pub fn run(context: Context, args: &Args) {
+    match args.event.as_str() {
+        event if claude::EVENTS.contains(&event) => claude::hook(context, event),
+        event => for_git(context, event),
+    }
+}
+
+fn for_git(context: Context, event: &str) {
     let root = context.folder;
     if AFTER_A_CHANGE.contains(&event) {
         within(NOTIFY_DEADLINE, || {

@@ -1,68 +1,37 @@
 //! `docket install` and `docket uninstall`
 
-use std::path::{Path, PathBuf};
+use docket_proto::Result;
 
-use docket_proto::{Error, ErrorCode, Result};
-use serde_json::json;
+use super::{GlobalOptions, claude, git_hooks, service};
+use crate::Status;
 
-use super::Context;
-use crate::terminal::{self, PLAIN, Screen};
-use crate::{Status, git, git_hooks};
+#[derive(clap::Args)]
+pub struct Args {
+    what: Integration,
+}
 
-pub(super) fn install(context: &Context) -> Result<Status> {
-    let folder = hooks_folder(context)?;
-    let program = std::env::current_exe().map_err(Error::internal)?;
-    let git_says = |question: &[&str], path: &Path| {
-        let mut command = git::command(&context.folder, question);
-        command.arg("--").arg(path);
-        git::output(command, "").is_ok_and(|answer| !answer.is_empty())
-    };
-    let hooks = git_hooks::install(&folder, &program, |hook| git_says(&["ls-files"], hook));
-    let hooks = hooks.map_err(|cause| Error::io("install hooks in", &folder, &cause))?;
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Integration {
+    /// Keep findings current, and name those on the lines being pushed
+    GitHooks,
+    /// Give Claude Code the hooks, the skill and the MCP server of docket, in this project
+    Claude,
+    /// Keep the daemon running, under systemd or launchd
+    Service,
+}
 
-    let left_out = git_hooks::events().filter(|event| !hooks.contains(event));
-    let mut warnings: Vec<_> = left_out
-        .map(|event| format!("{event} is tracked and no shell script, so it was left alone. Have it call `docket hook {event}`."))
-        .collect();
-    if folder.iter().any(|part| part == ".husky") {
-        warnings.push("husky rewrites this folder. To last, add `docket hook EVENT \"$@\"` to the scripts in .husky.".into());
-    } else if git_says(&["status", "--porcelain"], &folder) {
-        warnings.push("These hooks are part of the working tree, and now name a path of this machine. Mind what you commit.".into());
+pub fn install(options: &GlobalOptions, args: &Args) -> Result<Status> {
+    match args.what {
+        Integration::GitHooks => git_hooks::install(&options.context()?),
+        Integration::Claude => claude::install(&options.context()?),
+        Integration::Service => service::install(options.json),
     }
-    terminal::warn(&warnings);
-    let line = format!("Added docket to {} in {}.", hooks.join(", "), folder.display());
-    tell(context, &folder, &hooks, &line)
 }
 
-pub(super) fn uninstall(context: &Context) -> Result<Status> {
-    let folder = hooks_folder(context)?;
-    let hooks = git_hooks::uninstall(&folder)
-        .map_err(|cause| Error::io("change the hooks in", &folder, &cause))?;
-    let line = match &hooks[..] {
-        [] => format!("docket is in no hook in {}.", folder.display()),
-        hooks => format!("Removed docket from {} in {}.", hooks.join(", "), folder.display()),
-    };
-    tell(context, &folder, &hooks, &line)
-}
-
-/// git's own answer, which takes `core.hooksPath` and worktrees into account.
-fn hooks_folder(context: &Context) -> Result<PathBuf> {
-    let ask = git::command(
-        &context.folder,
-        &["rev-parse", "--path-format=absolute", "--git-path", "hooks"],
-    );
-    git::output(ask, "").map(PathBuf::from).map_err(|cause| {
-        let hint = "Run docket in a clone, or name one with `-C DIR`.";
-        Error::new(ErrorCode::NoRepository, format!("cannot find the hooks folder: {cause}"), hint)
-    })
-}
-
-fn tell(context: &Context, folder: &Path, hooks: &[&str], line: &str) -> Result<Status> {
-    match context.json {
-        true => {
-            terminal::print_json(&json!({ "folder": folder.to_string_lossy(), "hooks": hooks }))?
-        }
-        false => Screen::default().line(PLAIN, line).print()?,
+pub fn uninstall(options: &GlobalOptions, args: &Args) -> Result<Status> {
+    match args.what {
+        Integration::GitHooks => git_hooks::uninstall(&options.context()?),
+        Integration::Claude => claude::uninstall(&options.context()?),
+        Integration::Service => service::uninstall(options.json),
     }
-    Ok(Status::Done)
 }

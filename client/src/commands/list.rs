@@ -1,5 +1,7 @@
 //! `docket list`
 
+use std::path::PathBuf;
+
 use anstyle::Style;
 use docket_proto::{
     Changed, Classification, Confidence, Filter, Finding, ListParams, Period, Priority, Result,
@@ -8,11 +10,33 @@ use docket_proto::{
 use jiff::Timestamp;
 
 use super::Context;
-use crate::cli::{ListArgs, Selection};
+use super::arguments::Selection;
 use crate::terminal::{self, ALARM, BOLD, CAUTION, DIM, GOOD, PLACE, PLAIN, Screen};
 use crate::{Status, connection, wording};
 
-pub(super) fn run(context: &Context, args: ListArgs) -> Result<Status> {
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+
+    /// Also list possible deferrals, and findings that are RESOLVED, STALE or silenced
+    #[arg(long)]
+    all: bool,
+
+    /// Cover every indexed repository
+    #[arg(long, conflicts_with_all = ["paths", "changed", "repo"])]
+    all_repos: bool,
+}
+
+impl Args {
+    /// `list PATH…`
+    pub fn of_paths(paths: Vec<PathBuf>) -> Self {
+        Self { selection: Selection { paths, ..Selection::default() }, ..Self::default() }
+    }
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Status> {
     let mut params = params(context, args.selection);
     (params.all, params.all_repos) = (args.all, args.all_repos);
     let list = connection::call(params)?;

@@ -4,11 +4,25 @@ use docket_proto::{Result, SearchHit, SearchParams, counted};
 use jiff::Timestamp;
 
 use super::Context;
-use crate::cli::SearchArgs;
+use super::arguments::RepoArg;
 use crate::terminal::{self, BOLD, CAUTION, DIM, PLACE, PLAIN, Screen};
 use crate::{Status, connection, wording};
 
-pub(super) fn run(context: &Context, args: SearchArgs) -> Result<Status> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Words that a conversation must all hold, in any letter case
+    #[arg(required = true)]
+    text: Vec<String>,
+
+    /// Show at most this many
+    #[arg(long, default_value_t = 20)]
+    limit: usize,
+
+    #[command(flatten)]
+    repo: RepoArg,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Status> {
     let params = SearchParams::builder().root(context.folder.clone()).maybe_repo(args.repo.repo);
     let results = connection::call(params.text(args.text.join(" ")).limit(args.limit).build())?;
     if context.json {

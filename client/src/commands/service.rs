@@ -1,8 +1,8 @@
 //! `docket install service` and `docket uninstall service`
 
-use std::fs;
-use std::io::{self, Write};
+use std::{fs, io};
 
+use docket_base::write;
 use docket_proto::{Error, ErrorCode, Home, Result};
 use serde_json::json;
 
@@ -22,9 +22,9 @@ pub(super) fn install(json: bool) -> Result<Status> {
     // A daemon that cannot start says why here, and not in the manager's journal.
     launch::connect(&home)?;
 
-    write(&unit).map_err(|cause| Error::io("write", &unit.path, &cause))?;
+    save(&unit).map_err(|cause| Error::io("write", &unit.path, &cause))?;
     if let Err(cause) = manager.enable(&unit.path) {
-        let _ = earlier.as_ref().map_or_else(|| fs::remove_file(&unit.path), write);
+        let _ = earlier.as_ref().map_or_else(|| fs::remove_file(&unit.path), save);
         manager.forget();
         let message = format!("{manager} refused the service: {cause}");
         return Err(Error::new(ErrorCode::Daemon, message, manager.hint()));
@@ -62,13 +62,9 @@ pub(super) fn uninstall(json: bool) -> Result<Status> {
     tell(json, &json!({ "removed": true, "unit": file }), &[line])
 }
 
-/// By rename, as half a unit would not be recognised as docket's.
-fn write(unit: &Unit) -> io::Result<()> {
-    let folder = unit.path.parent().unwrap_or(&unit.path);
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-    draft.write_all(unit.text.as_bytes())?;
-    Ok(draft.persist(&unit.path).map(drop)?)
+fn save(unit: &Unit) -> io::Result<()> {
+    write::create_parent(&unit.path)?;
+    write::replace_synced(&unit.path, unit.text.as_bytes())
 }
 
 fn tell(json: bool, document: &serde_json::Value, lines: &[String]) -> Result<Status> {

@@ -5,12 +5,12 @@ use docket_proto::{
 };
 use jiff::Timestamp;
 
+use super::arguments::FindingArgs;
 use super::{Context, list};
-use crate::cli::FindingArgs;
 use crate::terminal::{self, BOLD, DIM, PLACE, PLAIN, Screen};
 use crate::{Status, connection, wording};
 
-pub(super) fn run(context: &Context, args: FindingArgs) -> Result<Status> {
+pub fn run(context: &Context, args: FindingArgs) -> Result<Status> {
     let params = ShowParams::builder().root(context.folder.clone()).maybe_repo(args.repo.repo);
     let detail = connection::call(params.id(args.id).build())?;
     if context.json {

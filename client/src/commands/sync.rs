@@ -1,13 +1,22 @@
 //! `docket sync`
 
-use docket_proto::{Result, SyncParams, counted};
+use docket_proto::{Period, Result, SyncParams, counted};
 
 use super::Context;
-use crate::cli::SyncArgs;
+use super::arguments::RepoArg;
 use crate::terminal::{self, PLAIN, Screen};
 use crate::{Status, connection, wording};
 
-pub(super) fn run(context: &Context, args: SyncArgs) -> Result<Status> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// How far back to read [default: as far as before, or all the first time]
+    period: Option<Period>,
+
+    #[command(flatten)]
+    repo: RepoArg,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<Status> {
     let params = SyncParams::builder().root(context.folder.clone()).maybe_repo(args.repo.repo);
     let synced = connection::call(params.maybe_period(args.period).build())?;
     if context.json {

@@ -21,7 +21,7 @@ pub struct Args {
     watch: bool,
 }
 
-pub(super) fn run(context: &Context, args: Args) -> Result<Status> {
+pub fn run(context: &Context, args: Args) -> Result<Status> {
     if args.watch && context.json {
         let message = "--json prints one document, and --watch never ends";
         let hint = "Leave one out. Programs can call `changes.wait` on the daemon's socket.";

@@ -3,8 +3,8 @@
 use docket_proto::{Choice, ErrorCode, FindingDetail, Result, ShowParams, counted};
 use serde::Serialize;
 
+use super::arguments::{FindingArgs, RepoArg, Selection, parse_days};
 use super::{Context, decide, list, show};
-use crate::cli::{FindingArgs, RepoArg, Selection, parse_days};
 use crate::terminal::{self, DIM, PLAIN, Screen};
 use crate::{Status, connection};
 
@@ -23,7 +23,7 @@ enum Answer {
     Decide(Choice, Option<String>),
 }
 
-pub(super) fn run(context: &Context, selection: Selection) -> Result<Status> {
+pub fn run(context: &Context, selection: Selection) -> Result<Status> {
     let repo = selection.repo.repo.clone();
     let mut open = connection::call(list::params(context, selection))?;
     let recorded = open.findings.extract_if(.., |finding| finding.record.is_some()).count();

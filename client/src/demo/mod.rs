@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use docket_base::write;
 use docket_proto::{Error, ErrorCode, Period, Result};
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -16,13 +17,13 @@ pub const SNAPSHOTS: &str = "reviews";
 /// `.example` is reserved, so these links can never lead to someone's real project.
 const SITE: &str = "https://github.example/acme/parcel";
 /// Written last, so it marks a demo that was built to the end.
-const MARK: &str = ".git/docket-demo";
+const FINISHED_MARK: &str = ".git/docket-demo";
 
 type Files = BTreeMap<&'static str, String>;
 
 /// Leaves an earlier demo as it is, with whatever its user has tried in it.
 pub fn build(folder: &Path) -> Result<()> {
-    if folder.join(MARK).exists() {
+    if folder.join(FINISHED_MARK).exists() {
         return Ok(());
     }
     if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
@@ -32,7 +33,7 @@ pub fn build(folder: &Path) -> Result<()> {
     let snapshots = folder.join(SNAPSHOTS);
     fs::create_dir_all(&snapshots).map_err(|cause| Error::io("create", &snapshots, &cause))?;
     let write = |path: &Path, text: &str| {
-        fs::write(path, text).map_err(|cause| Error::io("write", path, &cause))
+        write::replace(path, text.as_bytes()).map_err(|cause| Error::io("write", path, &cause))
     };
     git(folder, &["init", "--quiet", "--template=", "--initial-branch=main"], "")?;
 
@@ -46,7 +47,7 @@ pub fn build(folder: &Path) -> Result<()> {
         write(&snapshots.join(format!("pr_{}.json", pull.number)), &json)?;
     }
     git(folder, &["reset", "--quiet", "--hard"], "")?;
-    write(&folder.join(MARK), "")
+    write(&folder.join(FINISHED_MARK), "")
 }
 
 fn apply(edit: &Edit, files: &mut Files) {

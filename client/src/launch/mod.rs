@@ -3,13 +3,13 @@
 mod manager;
 mod unit;
 
-use std::fs::{File, TryLockError};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use docket_base::lock::{self, Lock, Wait};
 use docket_proto::handshake::{Build, Intent, Meeting, Startup};
 use docket_proto::{Error, ErrorCode, Home, Result, open_lock_file, platform};
 
@@ -18,10 +18,12 @@ pub use self::unit::Unit;
 use crate::connection::Connection;
 
 /// Longer than a daemon takes to drain and close its index.
-const PATIENCE: Duration = Duration::from_secs(20);
+const DAEMON_DEADLINE: Duration = Duration::from_secs(20);
 /// A service manager that takes longer is not waited for.
-const MANAGER_PATIENCE: Duration = Duration::from_secs(3);
-const POLL: Duration = Duration::from_millis(10);
+const MANAGER_DEADLINE: Duration = Duration::from_secs(3);
+/// Longer than several clients in a row take to give up on a daemon.
+const STARTUP_LOCK_DEADLINE: Duration = Duration::from_secs(180);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 const SEE_LOGS: &str = "`docket daemon logs` may say why.";
 
 /// Looked up once: an upgrade replaces the files under a client that goes on running.
@@ -43,7 +45,7 @@ pub fn connect(home: &Home) -> Result<Connection> {
 
     let _starting = keep_others_from_starting(home)?;
     // Whoever held the lock before may have done the work, so each round looks first.
-    let (deadline, mut has_started) = (Instant::now() + PATIENCE, false);
+    let (deadline, mut has_started) = (Instant::now() + DAEMON_DEADLINE, false);
     let mut may_ask_manager = true;
     loop {
         match Connection::open(home, Intent::Talk)? {
@@ -62,7 +64,7 @@ pub fn connect(home: &Home) -> Result<Connection> {
                 let is_managed = std::mem::take(&mut may_ask_manager) && start_service(home);
                 has_started = is_managed || start(home, None)?;
             }
-            None => std::thread::sleep(POLL),
+            None => std::thread::sleep(POLL_INTERVAL),
         }
         if Instant::now() > deadline && !has_started {
             return Err(Error::new(
@@ -71,7 +73,7 @@ pub fn connect(home: &Home) -> Result<Connection> {
                 SEE_LOGS,
             ));
         }
-        if Instant::now() > deadline + PATIENCE {
+        if Instant::now() > deadline + DAEMON_DEADLINE {
             return Err(Error::new(ErrorCode::Daemon, "the daemon keeps exiting", SEE_LOGS));
         }
     }
@@ -92,19 +94,25 @@ pub fn hand_over(home: &Home, manager: Manager) -> Result<u32> {
         Error::new(ErrorCode::Daemon, message, manager.hint())
     };
     manager.restart().map_err(|cause| failed(cause.to_string()))?;
-    wait_for_daemon(home, PATIENCE).ok_or_else(|| failed("it does not listen".into()))
+    wait_for_daemon(home, DAEMON_DEADLINE).ok_or_else(|| failed("it does not listen".into()))
 }
 
-fn keep_others_from_starting(home: &Home) -> Result<File> {
+fn keep_others_from_starting(home: &Home) -> Result<Lock> {
     let path = home.startup_lock();
-    let starting = open_lock_file(&path)?;
-    starting.lock().map_err(|cause| Error::io("lock", &path, &cause))?;
-    Ok(starting)
+    // Ctrl-C ends the whole process, so there is nothing to ask.
+    let wait = Wait { at_most: STARTUP_LOCK_DEADLINE, is_cancelled: &|| false };
+    Lock::file(&path, wait).map_err(|cause| match cause.kind() {
+        ErrorKind::TimedOut => {
+            let message = "another docket command is stuck while starting or stopping the daemon";
+            Error::new(ErrorCode::Daemon, message, "It may be suspended. End it, and try again.")
+        }
+        _ => Error::io("lock", &path, &cause),
+    })
 }
 
 /// Needs the start-up lock, as a daemon that another client started would look like one that stays.
 fn dismiss(home: &Home, intent: Intent) -> Result<Option<u32>> {
-    let (deadline, mut dismissed) = (Instant::now() + PATIENCE, None);
+    let (deadline, mut dismissed) = (Instant::now() + DAEMON_DEADLINE, None);
     while is_running(home)? {
         // In each round, since a service manager starts daemons without that lock.
         let pid = Connection::open(home, intent)?.map(|connection| connection.greeting.pid);
@@ -112,7 +120,7 @@ fn dismiss(home: &Home, intent: Intent) -> Result<Option<u32>> {
         if Instant::now() > deadline {
             return Err(Error::new(ErrorCode::Daemon, "the daemon did not stop", SEE_LOGS));
         }
-        std::thread::sleep(POLL);
+        std::thread::sleep(POLL_INTERVAL);
     }
     Ok(dismissed)
 }
@@ -123,7 +131,7 @@ fn start_service(home: &Home) -> bool {
     unit.is_some_and(|Unit { manager, .. }| {
         manager.is_enabled()
             && manager.restart().is_ok()
-            && wait_for_daemon(home, MANAGER_PATIENCE).is_some()
+            && wait_for_daemon(home, MANAGER_DEADLINE).is_some()
     })
 }
 
@@ -133,7 +141,7 @@ fn wait_for_daemon(home: &Home, patience: Duration) -> Option<u32> {
     while Instant::now() < deadline {
         match Connection::open(home, Intent::Talk).ok()? {
             Some(connection) => return Some(connection.greeting.pid),
-            None => std::thread::sleep(POLL),
+            None => std::thread::sleep(POLL_INTERVAL),
         }
     }
     None
@@ -142,11 +150,8 @@ fn wait_for_daemon(home: &Home, patience: Duration) -> Option<u32> {
 /// Only the lock proves that a daemon lives; a socket or a pid may be left over.
 pub fn is_running(home: &Home) -> Result<bool> {
     let path = home.daemon_lock();
-    match open_lock_file(&path)?.try_lock() {
-        Ok(()) => Ok(false),
-        Err(TryLockError::WouldBlock) => Ok(true),
-        Err(TryLockError::Error(cause)) => Err(Error::io("lock", &path, &cause)),
-    }
+    let was_free = lock::try_take(&open_lock_file(&path)?);
+    Ok(!was_free.map_err(|cause| Error::io("lock", &path, &cause))?)
 }
 
 /// `docketd` is installed beside `docket`.

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use docket_base::{escape, read};
 use docket_proto::{Error, ErrorCode, Result};
 
 use super::Manager;
 
-const SYSTEMD: &str = include_str!("../../../packaging/service/docket.service");
-const LAUNCHD: &str = include_str!("../../../packaging/service/local.docket.plist");
+const SYSTEMD_TEMPLATE: &str = include_str!("../../../packaging/service/docket.service");
+const LAUNCHD_TEMPLATE: &str = include_str!("../../../packaging/service/local.docket.plist");
 const SIGNATURE: &str = "Written by `docket install service`";
-const PROGRAM: &str = "@PROGRAM@";
-const HOME: &str = "@HOME@";
+const SIZE_LIMIT: u64 = 1 << 20;
+const PROGRAM_BLANK: &str = "@PROGRAM@";
+const HOME_BLANK: &str = "@HOME@";
 
 /// A unit that docket wrote. It is the only record that the service is installed.
 pub struct Unit {
@@ -22,10 +24,10 @@ pub struct Unit {
 impl Unit {
     /// The unit that runs `program` for the state folder `home`.
     pub fn new(manager: Manager, program: &Path, home: &Path) -> Result<Self> {
-        let path = place(manager).ok_or_else(|| {
+        let path = unit_path(manager).ok_or_else(|| {
             Error::new(ErrorCode::Config, "cannot find your home folder", "Set HOME.")
         })?;
-        let values = [(PROGRAM, program), (HOME, home)];
+        let values = [(PROGRAM_BLANK, program), (HOME_BLANK, home)];
         let lines = template(manager).lines().map(|line| {
             let value = values.iter().find(|(blank, _)| line.contains(blank));
             let line = value.map_or(Ok(line.into()), |(it, path)| fill(manager, line, it, path));
@@ -36,18 +38,18 @@ impl Unit {
 
     pub fn installed() -> Option<Self> {
         Manager::ALL.into_iter().find_map(|manager| {
-            let path = place(manager).filter(|path| path.is_file())?;
-            let text = std::fs::read_to_string(&path).ok()?;
+            let path = unit_path(manager)?;
+            let text = read::editable_text(&path, SIZE_LIMIT).ok()?;
             text.contains(SIGNATURE).then_some(Self { manager, path, text })
         })
     }
 
     pub fn runs(&self, program: &Path) -> bool {
-        self.has(PROGRAM, program)
+        self.has(PROGRAM_BLANK, program)
     }
 
     pub fn serves(&self, home: &Path) -> bool {
-        self.has(HOME, home)
+        self.has(HOME_BLANK, home)
     }
 
     /// Compares one line, so that the unit of an earlier version is still recognised.
@@ -60,12 +62,12 @@ impl Unit {
 
 fn template(manager: Manager) -> &'static str {
     match manager {
-        Manager::Systemd => SYSTEMD,
-        Manager::Launchd => LAUNCHD,
+        Manager::Systemd => SYSTEMD_TEMPLATE,
+        Manager::Launchd => LAUNCHD_TEMPLATE,
     }
 }
 
-fn place(manager: Manager) -> Option<PathBuf> {
+fn unit_path(manager: Manager) -> Option<PathBuf> {
     let in_home = |folder| Some(std::env::home_dir()?.join(folder));
     match manager {
         Manager::Systemd => {
@@ -79,8 +81,8 @@ fn place(manager: Manager) -> Option<PathBuf> {
 
 fn fill(manager: Manager, line: &str, blank: &str, path: &Path) -> Result<String> {
     // systemd runs no program with these in its path, however they are escaped.
-    let is_strict = manager == Manager::Systemd && blank == PROGRAM;
-    let is_refused = |c: char| c.is_control() || (is_strict && "\"'\\".contains(c));
+    let is_strict = manager == Manager::Systemd && blank == PROGRAM_BLANK;
+    let is_refused = |c: char| escape::is_unsafe(c) || (is_strict && "\"'\\".contains(c));
     let text = path.to_str().filter(|text| !text.contains(is_refused)).ok_or_else(|| {
         let message = format!("{manager} cannot use the path {}", path.display());
         let hint = "Use a folder without quotes, backslashes or control characters in its name.";

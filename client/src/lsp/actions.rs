@@ -11,7 +11,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::document::{Subject, web_link};
+use super::document::{MarkSubject, web_link};
 use super::editor::{self, Editor};
 use super::workspace::OpenFile;
 use crate::{connection, wording};
@@ -23,7 +23,8 @@ pub const COMMANDS: [&str; 3] = [OPEN, DISMISS, SNOOZE];
 
 const SNOOZE_DAYS: u32 = 30;
 /// The protocol has no way to ask for free text.
-const REASONS: [&str; 4] = ["Already done", "Won't fix", "Not a promise", "Tracked elsewhere"];
+const DISMISSAL_REASONS: [&str; 4] =
+    ["Already done", "Won't fix", "Not a promise", "Tracked elsewhere"];
 
 /// The one argument of every command.
 #[derive(Default, Serialize, Deserialize)]
@@ -41,10 +42,12 @@ struct Argument {
 pub fn offered(file: &OpenFile, params: &CodeActionParams, editor: &Editor) -> Vec<Value> {
     let is_ours = |kind| matches!(kind, &CodeActionKind::QuickFix | &CodeActionKind::Empty);
     let is_wanted = params.context.only.as_ref().is_none_or(|only| only.iter().any(is_ours));
-    let Some(root) = file.place.project.as_ref().filter(|_| is_wanted) else { return Vec::new() };
+    let Some(root) = file.location.project.as_ref().filter(|_| is_wanted) else {
+        return Vec::new();
+    };
     let mut actions = Vec::new();
     for mark in file.document.marks_in(params.range) {
-        let Subject::Finding(finding) = &mark.subject else { continue };
+        let MarkSubject::Finding(finding) = &mark.subject else { continue };
         actions.extend(commands(root, finding, editor).into_iter().map(|command| {
             if !editor.takes_action_literals {
                 return json!(command);
@@ -84,7 +87,7 @@ fn commands(root: &Path, finding: &Finding, editor: &Editor) -> Vec<Command> {
     };
     let dismiss = match editor.can_ask {
         true => vec![command(DISMISS, format!("Dismiss {id}…"), Argument::default())],
-        false => REASONS.map(dismiss_as).into(),
+        false => DISMISSAL_REASONS.map(dismiss_as).into(),
     };
     let argument = Argument { days: Some(SNOOZE_DAYS), ..Argument::default() };
     let snooze = command(SNOOZE, format!("Snooze {id} for {SNOOZE_DAYS} days"), argument);
@@ -155,10 +158,11 @@ fn open_record(root: &Path, record: &Record, editor: &Editor) {
 fn dismiss(mut argument: Argument, editor: &Editor) -> Result<()> {
     if argument.reason.as_ref().is_none_or(|reason| reason.trim().is_empty()) {
         let id = &argument.id;
-        let choice = editor.offer(&format!("Why dismiss {id}?"), &REASONS).ok_or_else(|| {
-            let hint = format!("Run `docket dismiss {id} --reason TEXT`.");
-            Error::new(ErrorCode::Usage, "this editor cannot ask for a reason", hint)
-        })?;
+        let choice =
+            editor.offer(&format!("Why dismiss {id}?"), &DISMISSAL_REASONS).ok_or_else(|| {
+                let hint = format!("Run `docket dismiss {id} --reason TEXT`.");
+                Error::new(ErrorCode::Usage, "this editor cannot ask for a reason", hint)
+            })?;
         let Value::String(reason) = choice else { return Ok(()) };
         argument.reason = Some(reason);
     }

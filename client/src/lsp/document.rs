@@ -1,5 +1,6 @@
 //! An open file's text, and the marks on its lines.
 
+use docket_base::escape::printable;
 use docket_proto::skills::{Defect, Level};
 use docket_proto::{Finding, Priority};
 use gen_lsp_types::{
@@ -7,39 +8,38 @@ use gen_lsp_types::{
     TextDocumentContentChangeEvent as Change, Uri,
 };
 
-use crate::terminal::printable;
 use crate::wording;
 
 pub struct Document {
     pub text: String,
     pub version: i32,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<LineMark>,
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Mark {
+pub struct LineMark {
     /// From 0.
     pub line: u32,
-    pub subject: Subject,
+    pub subject: MarkSubject,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Subject {
+pub enum MarkSubject {
     Finding(Box<Finding>),
     Defect(Defect),
 }
 
-impl From<Finding> for Mark {
+impl From<Finding> for LineMark {
     fn from(finding: Finding) -> Self {
         let line = finding.line.unwrap_or(1).saturating_sub(1);
-        Self { line, subject: Subject::Finding(Box::new(finding)) }
+        Self { line, subject: MarkSubject::Finding(Box::new(finding)) }
     }
 }
 
-impl From<Defect> for Mark {
+impl From<Defect> for LineMark {
     fn from(defect: Defect) -> Self {
         let line = defect.line.saturating_sub(1).try_into().unwrap_or(u32::MAX);
-        Self { line, subject: Subject::Defect(defect) }
+        Self { line, subject: MarkSubject::Defect(defect) }
     }
 }
 
@@ -52,7 +52,7 @@ impl Document {
                 let (start, end) = (part.range.start, part.range.end.max(part.range.start));
                 self.text.replace_range(self.offset(start)..self.offset(end), &part.text);
                 let new_end = start.line.saturating_add(part.text.matches('\n').count() as u32);
-                for Mark { line, .. } in &mut self.marks {
+                for LineMark { line, .. } in &mut self.marks {
                     *line = match Position::new(*line, 0) >= end {
                         true => (*line - end.line).saturating_add(new_end),
                         false => new_end.min(*line),
@@ -76,13 +76,14 @@ impl Document {
     }
 
     /// A mark past the end, as a gate may report, goes on the last line.
-    pub fn set_marks(&mut self, marks: Vec<Mark>) {
+    pub fn set_marks(&mut self, marks: Vec<LineMark>) {
         let last = self.text.lines().count().saturating_sub(1) as u32;
-        self.marks = marks.into_iter().map(|it| Mark { line: it.line.min(last), ..it }).collect();
+        self.marks =
+            marks.into_iter().map(|it| LineMark { line: it.line.min(last), ..it }).collect();
     }
 
     /// A selection of whole lines ends at the start of the next, which is no part of it.
-    pub fn marks_in(&self, Range { start, end }: Range) -> impl Iterator<Item = &Mark> {
+    pub fn marks_in(&self, Range { start, end }: Range) -> impl Iterator<Item = &LineMark> {
         let last = end.line - u32::from(end.character == 0 && end.line > start.line);
         self.marks.iter().filter(move |mark| (start.line..=last).contains(&mark.line))
     }
@@ -95,9 +96,9 @@ impl Document {
         Range { start: Position::new(line, indent), end: Position::new(line, width(text)) }
     }
 
-    pub fn diagnostic(&self, mark: &Mark) -> Diagnostic {
+    pub fn diagnostic(&self, mark: &LineMark) -> Diagnostic {
         let (severity, code, message, link) = match &mark.subject {
-            Subject::Finding(finding) => {
+            MarkSubject::Finding(finding) => {
                 // Debt breaks no build, so it is never an error.
                 let severity = match finding.priority {
                     Priority::High => DiagnosticSeverity::Warning,
@@ -109,7 +110,7 @@ impl Document {
                 };
                 (severity, finding.id.clone(), message, finding.url.as_deref().and_then(web_link))
             }
-            Subject::Defect(defect) => {
+            MarkSubject::Defect(defect) => {
                 let severity = match defect.level {
                     Level::Error => DiagnosticSeverity::Error,
                     Level::Warning => DiagnosticSeverity::Warning,

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 
+use docket_base::MutexExt;
+use docket_base::escape::printable;
 use docket_proto::Error;
 use gen_lsp_types::{MessageType, ShowDocumentParams};
 use lsp_server::{Notification, Request, RequestId, Response};
@@ -11,7 +13,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::transport;
-use crate::terminal::printable;
 
 #[derive(Default)]
 pub struct Editor {
@@ -53,19 +54,15 @@ impl Editor {
     fn ask(&self, method: &str, params: impl Serialize) -> Option<Value> {
         let id = RequestId::from(self.last_id.fetch_add(1, Ordering::Relaxed) + 1);
         let (sender, reply) = mpsc::channel();
-        self.awaited().insert(id.clone(), sender);
+        self.awaited.locked().insert(id.clone(), sender);
         transport::send(Request::new(id, method.into(), params));
         reply.recv().ok()?.response_result.ok()
     }
 
     pub fn replied(&self, response: Response) {
-        if let Some(asker) = self.awaited().remove(&response.id) {
+        if let Some(asker) = self.awaited.locked().remove(&response.id) {
             let _ = asker.send(response);
         }
-    }
-
-    fn awaited(&self) -> MutexGuard<'_, HashMap<RequestId, mpsc::Sender<Response>>> {
-        self.awaited.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

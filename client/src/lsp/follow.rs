@@ -19,7 +19,7 @@ pub struct Follower {
     pause: Duration,
 }
 
-pub struct Woken {
+pub struct FollowerWakeUp {
     pub follower: Follower,
     pub outcome: Result<Clock>,
 }
@@ -34,7 +34,7 @@ impl Follower {
         self.pause > FIRST_PAUSE * 4
     }
 
-    pub fn wait(mut self) -> Woken {
+    pub fn wait(mut self) -> FollowerWakeUp {
         if self.since.is_none() {
             std::thread::sleep(self.pause);
         }
@@ -47,7 +47,7 @@ impl Follower {
             self.pause = (self.pause * 2).clamp(FIRST_PAUSE, LONGEST_PAUSE);
         }
         self.since = outcome.as_ref().ok().map(|it| it.clock.clone());
-        Woken { follower: self, outcome }
+        FollowerWakeUp { follower: self, outcome }
     }
 
     /// Once only: `connection::call` would start another daemon the moment that one is stopped.

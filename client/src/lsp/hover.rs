@@ -4,25 +4,27 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use docket_base::markdown::{inline, link, quotation};
 use docket_proto::skills::Defect;
 use docket_proto::{Details, Finding, Message, ShowParams};
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind, Range};
 
-use super::document::{Mark, Subject};
-use crate::markdown::{inline, link, quotation};
+use super::document::{LineMark, MarkSubject};
 use crate::{connection, wording};
 
 /// An editor may hold back other servers' hovers until it has this one.
-const PATIENCE: Duration = Duration::from_secs(5);
+const HOVER_DEADLINE: Duration = Duration::from_secs(5);
 const MOST_MARKS: usize = 10;
 const MOST_MESSAGES: usize = 12;
 const LONGEST_MESSAGE: usize = 2000;
 
-pub fn hover(project: Option<&Path>, marks: &[Mark], range: Range) -> Hover {
-    let deadline = Instant::now() + PATIENCE;
-    let describe = |mark: &Mark| match &mark.subject {
-        Subject::Defect(it) => defect(it),
-        Subject::Finding(it) => finding(it, project.and_then(|root| details(root, it, deadline))),
+pub fn hover(project: Option<&Path>, marks: &[LineMark], range: Range) -> Hover {
+    let deadline = Instant::now() + HOVER_DEADLINE;
+    let describe = |mark: &LineMark| match &mark.subject {
+        MarkSubject::Defect(it) => defect(it),
+        MarkSubject::Finding(it) => {
+            finding(it, project.and_then(|root| details(root, it, deadline)))
+        }
     };
     let mut parts: Vec<_> = marks.iter().take(MOST_MARKS).map(describe).collect();
     if marks.len() > MOST_MARKS {

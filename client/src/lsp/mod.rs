@@ -9,7 +9,7 @@ mod document;
 mod editor;
 mod follow;
 mod hover;
-mod place;
+mod location;
 mod server;
 mod transport;
 mod workspace;
@@ -27,8 +27,8 @@ enum Event {
     Editor(lsp_server::Message),
     /// The editor has closed its end, or broken the framing.
     HungUp(Result<()>),
-    Checked(check::Outcome),
-    Woken(follow::Woken),
+    Checked(check::CheckOutcome),
+    FollowerWakeUp(follow::FollowerWakeUp),
 }
 
 pub fn serve(folder: PathBuf) -> Result<Status> {
@@ -48,7 +48,7 @@ pub fn serve(folder: PathBuf) -> Result<Status> {
             }
             Ok(Event::HungUp(cause)) => return cause.map(|()| server.status()),
             Ok(Event::Checked(outcome)) => server.workspace.checked(outcome),
-            Ok(Event::Woken(woken)) => server.workspace.woken(woken),
+            Ok(Event::FollowerWakeUp(woken)) => server.workspace.woken(woken),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(server.status()),
         }

@@ -15,7 +15,7 @@ use serde_json::{Value, from_value, json};
 
 use super::actions::{self, Action};
 use super::editor::{self, Editor};
-use super::place::local_path;
+use super::location::local_path;
 use super::workspace::Workspace;
 use super::{Event, hover, transport};
 use crate::Status;
@@ -155,7 +155,7 @@ impl Server {
             return answer(id, Value::Null);
         }
         let (range, project) =
-            (file.document.range_of(at.position.line), file.place.project.clone());
+            (file.document.range_of(at.position.line), file.location.project.clone());
         std::thread::spawn(move || answer(id, hover::hover(project.as_deref(), &marks, range)));
     }
 

@@ -9,14 +9,14 @@ use gen_lsp_types::{
     DidChangeTextDocumentParams, MessageType, PublishDiagnosticsParams, TextDocumentItem, Uri,
 };
 
-use super::check::{Check, Outcome};
+use super::check::{Check, CheckOutcome};
 use super::document::Document;
-use super::follow::{Follower, Woken};
-use super::place::Place;
+use super::follow::{Follower, FollowerWakeUp};
+use super::location::FileLocation;
 use super::{Event, editor};
 
 /// The pause in typing after which a file is checked.
-const SETTLE: Duration = Duration::from_millis(100);
+const TYPING_PAUSE: Duration = Duration::from_millis(100);
 const CHECKS_AT_ONCE: usize = 4;
 
 pub struct Workspace {
@@ -31,7 +31,7 @@ pub struct Workspace {
 
 pub struct OpenFile {
     pub document: Document,
-    pub place: Place,
+    pub location: FileLocation,
     revision: u64,
     /// The revision that the editor has diagnostics for.
     published: Option<u64>,
@@ -56,11 +56,11 @@ impl Workspace {
     }
 
     pub fn open(&mut self, TextDocumentItem { uri, text, version, .. }: TextDocumentItem) {
-        let Some(place) = Place::of(&uri, &self.folders) else { return };
+        let Some(location) = FileLocation::of(&uri, &self.folders) else { return };
         self.last_revision += 1;
         let document = Document { text, version, marks: Vec::new() };
         let (revision, due) = (self.last_revision, Some(Instant::now()));
-        self.files.insert(uri, OpenFile { document, place, revision, published: None, due });
+        self.files.insert(uri, OpenFile { document, location, revision, published: None, due });
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
@@ -69,12 +69,12 @@ impl Workspace {
         params.content_changes.into_iter().for_each(|change| file.document.apply(change));
         self.last_revision += 1;
         file.document.version = params.text_document.version;
-        (file.revision, file.due) = (self.last_revision, Some(Instant::now() + SETTLE));
+        (file.revision, file.due) = (self.last_revision, Some(Instant::now() + TYPING_PAUSE));
     }
 
     /// A skill's defects also depend on the files beside it, and on other skills.
     pub fn saved(&mut self, saved: &Uri) {
-        self.recheck(|uri, place| uri == saved || place.skill.is_some());
+        self.recheck(|uri, location| uri == saved || location.skill.is_some());
     }
 
     pub fn close(&mut self, uri: Uri) {
@@ -88,11 +88,11 @@ impl Workspace {
     }
 
     /// Places these files anew, as a project may have been made around one, and checks them.
-    pub fn recheck(&mut self, is_touched: impl Fn(&Uri, &Place) -> bool) {
-        for (uri, file) in self.files.iter_mut().filter(|(uri, it)| is_touched(uri, &it.place)) {
+    pub fn recheck(&mut self, is_touched: impl Fn(&Uri, &FileLocation) -> bool) {
+        for (uri, file) in self.files.iter_mut().filter(|(uri, it)| is_touched(uri, &it.location)) {
             file.due.get_or_insert_with(Instant::now);
-            if let Some(place) = Place::of(uri, &self.folders) {
-                file.place = place;
+            if let Some(location) = FileLocation::of(uri, &self.folders) {
+                file.location = location;
             }
         }
     }
@@ -106,10 +106,10 @@ impl Workspace {
             if file.due.take_if(|due| *due <= Instant::now()).is_none() {
                 return file.due;
             }
-            let (place, text) = (file.place.clone(), file.document.text.clone());
-            let check = Check { uri: uri.clone(), revision: file.revision, place, text };
+            let (location, text) = (file.location.clone(), file.document.text.clone());
+            let check = Check { uri: uri.clone(), revision: file.revision, location, text };
             self.being_checked.insert(uri.clone());
-            if let Some(root) = &check.place.project
+            if let Some(root) = &check.location.project
                 && self.followed.insert(root.clone())
             {
                 self.follow(Follower::new(root.clone()));
@@ -119,9 +119,11 @@ impl Workspace {
         None
     }
 
-    pub fn checked(&mut self, Outcome { uri, revision, marks, warnings }: Outcome) {
+    pub fn checked(&mut self, CheckOutcome { uri, revision, marks, warnings }: CheckOutcome) {
         self.being_checked.remove(&uri);
-        let Some(project) = self.files.get(&uri).map(|it| it.place.project.clone()) else { return };
+        let Some(project) = self.files.get(&uri).map(|it| it.location.project.clone()) else {
+            return;
+        };
         self.warn_once(project.as_deref(), &warnings);
 
         // Lines of an older text would be wrong, and a check of the newer one is due.
@@ -135,16 +137,16 @@ impl Workspace {
         }
     }
 
-    pub fn woken(&mut self, Woken { follower, outcome }: Woken) {
-        let is_inside = |place: &Place| place.project.as_ref() == Some(&follower.root);
-        if !self.files.values().any(|file| is_inside(&file.place)) {
+    pub fn woken(&mut self, FollowerWakeUp { follower, outcome }: FollowerWakeUp) {
+        let is_inside = |location: &FileLocation| location.project.as_ref() == Some(&follower.root);
+        if !self.files.values().any(|file| is_inside(&file.location)) {
             self.followed.remove(&follower.root);
             return;
         }
         match outcome {
             Ok(clock) => {
                 self.warn_once(Some(&follower.root), &clock.warnings);
-                self.recheck(|_, place| is_inside(place));
+                self.recheck(|_, location| is_inside(location));
             }
             Err(error) if follower.keeps_failing() => {
                 let warning = format!("Findings may be out of date: {}", editor::explain(&error));
@@ -156,7 +158,7 @@ impl Workspace {
     }
 
     fn follow(&self, follower: Follower) {
-        self.in_background(|| Event::Woken(follower.wait()));
+        self.in_background(|| Event::FollowerWakeUp(follower.wait()));
     }
 
     fn in_background(&self, work: impl FnOnce() -> Event + Send + 'static) {

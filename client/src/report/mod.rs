@@ -9,7 +9,13 @@ pub mod skills_wording;
 use docket_proto::{Audit, Result};
 
 pub use self::html::skills::render as skills_page;
-use crate::cli::Format;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Markdown,
+    Html,
+    Sarif,
+}
 
 impl Format {
     pub fn extension(self) -> &'static str {

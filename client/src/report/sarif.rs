@@ -1,10 +1,10 @@
 //! The audit as SARIF 2.1.0, for code scanning.
 
+use docket_base::escape::printable;
 use docket_proto::{Audit, Error, Finding, Priority, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::terminal::printable;
 use crate::wording;
 
 const SCHEMA: &str =

@@ -3,13 +3,13 @@
 //! Paths in answers are relative to the reviewed root, with `/` between their parts.
 
 mod check;
-mod hidden;
 mod manifest;
 mod rating;
 mod review;
 
+pub use docket_base::escape::reveal;
+
 pub use self::check::*;
-pub use self::hidden::reveal;
 pub use self::manifest::*;
 pub use self::rating::*;
 pub use self::review::*;

@@ -66,12 +66,12 @@ pub struct ReportObservation {
     /// The habit, in one sentence that a newcomer could follow.
     text: String,
     /// Places that show it, in at least two different files.
-    evidence: Vec<Place>,
+    evidence: Vec<CitedLine>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Place {
+struct CitedLine {
     /// Relative to the project's root.
     file: String,
     line: Option<u64>,
@@ -84,7 +84,7 @@ impl Tool for ReportObservation {
     const ACCESS: Access = Access::Counts;
 
     fn run(self, folder: &Path) -> Result<Answer> {
-        let cite = |Place { file, line, snippet }| {
+        let cite = |CitedLine { file, line, snippet }| {
             Citation::builder().file(file).maybe_line(line).maybe_snippet(snippet).build()
         };
         let evidence = self.evidence.into_iter().map(cite).collect();

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, LONGEST_TEXT, PAGE, Page, first_few};
+use crate::answer::{Answer, ITEMS_PER_PAGE, LONGEST_TEXT, Page, first_few};
 use crate::tool::Tool;
 
 /// Call this before you change files. Lists what reviews left open on them (promised follow-ups,
@@ -41,7 +41,10 @@ impl Tool for GetFindings {
         Ok(Answer::new(&list.warnings)
             .covering(&list.coverage, list.commit.as_deref())
             .with("root", list.root.filter(|root| root != folder))
-            .paging("findings", Page::of(list.findings.iter().map(outline), self.offset, PAGE)))
+            .paging(
+                "findings",
+                Page::of(list.findings.iter().map(outline), self.offset, ITEMS_PER_PAGE),
+            ))
     }
 }
 
@@ -95,7 +98,7 @@ impl Tool for ReadFinding {
         }
         let parts = details.conversation.iter().flat_map(|it| parts(it, finding.source));
         let parts = parts.collect::<Vec<_>>().into_iter();
-        Ok(answer.paging("conversation", Page::of(parts, self.offset, PAGE)))
+        Ok(answer.paging("conversation", Page::of(parts, self.offset, ITEMS_PER_PAGE)))
     }
 }
 
@@ -135,7 +138,7 @@ impl Tool for SearchReviews {
 
     fn run(self, folder: &Path) -> Result<Answer> {
         let params = SearchParams::builder().root(folder.into()).text(self.query);
-        let found = call(params.limit(PAGE).offset(self.offset).build())?;
+        let found = call(params.limit(ITEMS_PER_PAGE).offset(self.offset).build())?;
         let hits = found.hits.iter().map(|hit| {
             json!({
                 "finding": hit.finding,

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::answer::{Answer, PAGE, Page};
+use crate::answer::{Answer, ITEMS_PER_PAGE, Page};
 use crate::tool::Tool;
 
 /// Call this after you write or edit an agent skill (SKILL.md), or before you use a stranger's.
@@ -61,6 +61,6 @@ impl Tool for CheckSkills {
             .with("passed_over", Some(checked.passed_over).filter(|count| *count > 0))
             .with("suppressed", Some(checked.suppressed_count).filter(|count| *count > 0))
             .with("errors", checked.defects.iter().filter(|it| it.level == Level::Error).count())
-            .paging("defects", Page::of(defects, self.offset, PAGE)))
+            .paging("defects", Page::of(defects, self.offset, ITEMS_PER_PAGE)))
     }
 }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::answer::{Answer, PAGE, Page, first_few};
+use crate::answer::{Answer, ITEMS_PER_PAGE, Page, first_few};
 use crate::tool::{Access, Tool};
 
 /// Call this when the slices of a review in planning/code-reviews/ have been reviewed, or after
@@ -58,6 +58,6 @@ impl Tool for Synthesize {
             .with("slices_failed", synthesis.failed.len())
             .with("counts", synthesis.counts)
             .quoting("clusters", first_few(synthesis.clusters.iter().map(describe)))
-            .paging("findings", Page::of(findings, self.offset, PAGE)))
+            .paging("findings", Page::of(findings, self.offset, ITEMS_PER_PAGE)))
     }
 }

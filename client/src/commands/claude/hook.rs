@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
+use docket_base::escape::printable;
 use docket_proto::conventions::{
     AddRuleParams, BackUpParams, EndSessionParams, StartSessionParams, StartedSession,
     ToolUseParams,
@@ -20,9 +21,9 @@ use crate::commands::Context;
 use crate::connection::call_quietly;
 use crate::terminal;
 
-const BRIEF: Duration = Duration::from_secs(1);
+const FREQUENT_EVENT_DEADLINE: Duration = Duration::from_secs(1);
 /// For what happens once in a while, and may have to start the daemon.
-const PATIENT: Duration = Duration::from_secs(5);
+const RARE_EVENT_DEADLINE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 struct Reply {
@@ -31,9 +32,9 @@ struct Reply {
     for_the_log: Vec<String>,
 }
 
-enum News {
+enum WorkerMessage {
     /// The user would want to know if this does not work; the text says what was lost then.
-    Matters(&'static str),
+    AtStake(&'static str),
     Done(Result<Reply>),
 }
 
@@ -41,15 +42,19 @@ pub(in crate::commands) fn hook(context: Context, event: &str) {
     let (sender, news) = mpsc::channel();
     let event = event.to_owned();
     // The process's end takes the thread along, and the daemon finishes what it was asked.
-    let work = move || sender.send(News::Done(answer(&event, context.folder, &sender)));
+    let work = move || sender.send(WorkerMessage::Done(answer(&event, context.folder, &sender)));
     if std::thread::Builder::new().spawn(work).is_err() {
         return;
     }
     let mut at_stake = None;
     let outcome = loop {
-        match news.recv_timeout(if at_stake.is_some() { PATIENT } else { BRIEF }) {
-            Ok(News::Matters(loss)) => at_stake = Some(loss),
-            Ok(News::Done(outcome)) => break outcome,
+        match news.recv_timeout(if at_stake.is_some() {
+            RARE_EVENT_DEADLINE
+        } else {
+            FREQUENT_EVENT_DEADLINE
+        }) {
+            Ok(WorkerMessage::AtStake(loss)) => at_stake = Some(loss),
+            Ok(WorkerMessage::Done(outcome)) => break outcome,
             Err(_) => break Err(too_slow()),
         }
     };
@@ -61,13 +66,13 @@ pub(in crate::commands) fn hook(context: Context, event: &str) {
     }));
 }
 
-fn answer(event: &str, folder: PathBuf, news: &Sender<News>) -> Result<Reply> {
+fn answer(event: &str, folder: PathBuf, news: &Sender<WorkerMessage>) -> Result<Reply> {
     let input = Input::read()?;
     let (root, session) = (input.project().unwrap_or(folder), input.session());
     let mut reply = Reply::default();
     match event {
         "session-start" => {
-            let _ = news.send(News::Matters("The conventions may be out of date"));
+            let _ = news.send(WorkerMessage::AtStake("The conventions may be out of date"));
             let params = StartSessionParams::builder().root(root).session_id(session);
             let started = call_quietly(params.maybe_cwd(input.cwd).build())?;
             reply.for_the_agent = Some(summary(&started));
@@ -76,7 +81,7 @@ fn answer(event: &str, folder: PathBuf, news: &Sender<News>) -> Result<Reply> {
         }
         "prompt" => {
             let Some(rule) = input.dictated_rule() else { return Ok(reply) };
-            let _ = news.send(News::Matters("Could not remember that"));
+            let _ = news.send(WorkerMessage::AtStake("Could not remember that"));
             let params = AddRuleParams::builder().root(root).text(rule.into()).session_id(session);
             reply.for_the_user.push(format!("Remembered: {}", call_quietly(params.build())?.text));
         }
@@ -118,8 +123,7 @@ fn print(reply: Reply) {
         output.insert("hookSpecificOutput".into(), context);
     }
     if !reply.for_the_user.is_empty() {
-        let lines =
-            reply.for_the_user.iter().map(|it| format!("docket: {}", terminal::printable(it)));
+        let lines = reply.for_the_user.iter().map(|it| format!("docket: {}", printable(it)));
         output.insert("systemMessage".into(), lines.collect::<Vec<_>>().join("\n").into());
     }
     if !output.is_empty() {

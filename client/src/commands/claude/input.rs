@@ -1,15 +1,16 @@
 //! What Claude Code writes to a hook's standard input.
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
+use docket_base::read;
 use docket_proto::conventions::{LOGGED_CHARACTERS, ToolUse};
 use docket_proto::{Error, ErrorCode, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
 const SIZE_LIMIT: u64 = 256 << 20;
-const TRIGGERS: [&str; 3] = ["remember:", "remember this:", "remember that:"];
+const DICTATION_PREFIXES: [&str; 3] = ["remember:", "remember this:", "remember that:"];
 
 /// The rest, such as a whole file or a command's output, is skipped without being copied.
 #[derive(Default, Deserialize)]
@@ -34,13 +35,11 @@ struct ToolInput {
 
 impl Input {
     pub fn read() -> Result<Self> {
-        let (stdin, mut json) = (std::io::stdin(), Vec::new());
-        if !stdin.is_terminal() {
-            let read = stdin.take(SIZE_LIMIT).read_to_end(&mut json);
-            read.map_err(|cause| Error::io("read", Path::new("standard input"), &cause))?;
-        }
-        let json = json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&json);
-        serde_json::from_slice(json).map_err(|cause| {
+        let mut stdin = std::io::stdin();
+        let json =
+            if stdin.is_terminal() { Ok(Vec::new()) } else { read::stream(&mut stdin, SIZE_LIMIT) };
+        let json = json.map_err(|cause| Error::io("read", Path::new("standard input"), &cause))?;
+        serde_json::from_slice(read::without_bom(&json)).map_err(|cause| {
             let message = format!("standard input is not a hook's JSON: {cause}");
             Error::new(ErrorCode::Usage, message, "This command is for Claude Code to run.")
         })
@@ -60,7 +59,7 @@ impl Input {
     /// The rule that the prompt dictates. Such words anywhere but at its start are only talk.
     pub fn dictated_rule(&self) -> Option<&str> {
         let prompt = self.prompt.trim_start();
-        TRIGGERS.iter().find_map(|trigger| {
+        DICTATION_PREFIXES.iter().find_map(|trigger| {
             let (start, rule) = prompt.split_at_checked(trigger.len())?;
             start.eq_ignore_ascii_case(trigger).then_some(rule.trim())
         })

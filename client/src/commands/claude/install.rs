@@ -1,10 +1,11 @@
 //! `docket install claude` and `docket uninstall claude`. Every file is read and checked before
 //! any is written.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use docket_base::{links, read, write};
 use docket_proto::{Error, ErrorCode, Result, project_root};
 use serde_json::json;
 
@@ -22,7 +23,7 @@ const SKILL_TEXT: &str = include_str!("../../../../packaging/claude/docket-conve
 const SIZE_LIMIT: u64 = 4 << 20;
 
 /// One file's text as it is and as it should be; None where there is no file.
-struct Plan {
+struct FileChange {
     name: &'static str,
     /// At the end of any links.
     path: PathBuf,
@@ -32,7 +33,7 @@ struct Plan {
 
 pub(in crate::commands) fn install(context: &Context) -> Result<Status> {
     let root = project_root(&context.folder)?;
-    let (mut skill, mut warnings) = (Plan::new(&root, SKILL)?, Vec::new());
+    let (mut skill, mut warnings) = (FileChange::new(&root, SKILL)?, Vec::new());
     match &skill.before {
         None => skill.after = Some(SKILL_TEXT.into()),
         Some(text) if is_our_skill(text) => {}
@@ -41,8 +42,8 @@ pub(in crate::commands) fn install(context: &Context) -> Result<Status> {
     if !can_run(Path::new("docket")) {
         warnings.push("docket is not on PATH, and the hooks do nothing until it is.".into());
     }
-    let hooks = Plan::new(&root, SETTINGS)?.edited(settings::add_hooks)?;
-    let server = Plan::new(&root, SERVERS)?.edited(settings::add_server)?;
+    let hooks = FileChange::new(&root, SETTINGS)?.edited(settings::add_hooks)?;
+    let server = FileChange::new(&root, SERVERS)?.edited(settings::add_server)?;
     let changed = apply(&root, [hooks, server, skill])?;
     let lines = match &changed[..] {
         [] => vec!["docket is already installed for Claude Code in this project.".into()],
@@ -56,15 +57,15 @@ pub(in crate::commands) fn install(context: &Context) -> Result<Status> {
 
 pub(in crate::commands) fn uninstall(context: &Context) -> Result<Status> {
     let root = project_root(&context.folder)?;
-    let mut skill = Plan::new(&root, SKILL)?;
+    let mut skill = FileChange::new(&root, SKILL)?;
     skill.after.take_if(|text| is_our_skill(text));
-    let hooks = Plan::new(&root, SETTINGS)?.edited(settings::remove_hooks)?;
-    let server = Plan::new(&root, SERVERS)?.edited(settings::remove_server)?;
+    let hooks = FileChange::new(&root, SETTINGS)?.edited(settings::remove_hooks)?;
+    let server = FileChange::new(&root, SERVERS)?.edited(settings::remove_server)?;
     let leftovers = [(&hooks, "docket hook"), (&server, "\"docket\""), (&skill, "")].into_iter();
     let warnings: Vec<_> = leftovers
-        .filter(|(plan, sign)| plan.after.as_ref().is_some_and(|text| text.contains(sign)))
-        .map(|(plan, _)| {
-            format!("{} still names docket, in words that are not docket's own.", plan.name)
+        .filter(|(change, sign)| change.after.as_ref().is_some_and(|text| text.contains(sign)))
+        .map(|(change, _)| {
+            format!("{} still names docket, in words that are not docket's own.", change.name)
         })
         .collect();
     let changed = apply(&root, [hooks, server, skill])?;
@@ -78,10 +79,10 @@ pub(in crate::commands) fn uninstall(context: &Context) -> Result<Status> {
     tell(context, &root, &changed, &warnings, &lines)
 }
 
-impl Plan {
+impl FileChange {
     fn new(root: &Path, name: &'static str) -> Result<Self> {
         let path = resolve(root, &root.join(name))?;
-        let before = match read(&path) {
+        let before = match read::editable_text(&path, SIZE_LIMIT) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => None,
             text => Some(text.map_err(|cause| Error::io("read", &path, &cause))?),
         };
@@ -101,17 +102,19 @@ impl Plan {
         if left != found {
             // A file that holds nothing more goes, unless that would break a link to it.
             let is_needed = left != Some(json!({})) || !self.path.ends_with(self.name);
-            self.after = is_needed.then(|| document.into_text());
+            self.after = is_needed.then(|| document.text());
         }
         Ok(self)
     }
 }
 
 /// Gives the names of the files that changed.
-fn apply(root: &Path, plans: [Plan; 3]) -> Result<Vec<&'static str>> {
-    let apply = |Plan { name, path, after, .. }| {
+fn apply(root: &Path, changes: [FileChange; 3]) -> Result<Vec<&'static str>> {
+    let apply = |FileChange { name, path, after, .. }| {
         match after {
-            Some(text) => write(&path, &text).map_err(|cause| Error::io("write", &path, &cause))?,
+            Some(text) => write::create_parent(&path)
+                .and_then(|()| write::replace_synced(&path, text.as_bytes()))
+                .map_err(|cause| Error::io("write", &path, &cause))?,
             None => {
                 fs::remove_file(&path).map_err(|cause| Error::io("delete", &path, &cause))?;
                 let named = root.join(name);
@@ -122,40 +125,17 @@ fn apply(root: &Path, plans: [Plan; 3]) -> Result<Vec<&'static str>> {
         }
         Ok(name)
     };
-    plans.into_iter().filter(|plan| plan.before != plan.after).map(apply).collect()
+    changes.into_iter().filter(|change| change.before != change.after).map(apply).collect()
 }
 
 /// Follows links, but a repository must not steer a write out of its own files with them.
 fn resolve(root: &Path, path: &Path) -> Result<PathBuf> {
     let existing = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(root);
-    let is_inside = |real: &PathBuf| real.starts_with(root) && !real.starts_with(root.join(".git"));
-    let mut real = existing.canonicalize().ok().filter(is_inside).ok_or_else(|| {
+    links::follow_inside(root, path).filter(|_| existing.exists()).ok_or_else(|| {
         let message =
             format!("{} is a link that leads to no file of the project", existing.display());
         Error::new(ErrorCode::Io, message, "Nothing was changed. Replace the link, and try again.")
-    })?;
-    real.extend(path.strip_prefix(existing).into_iter().flatten());
-    Ok(real)
-}
-
-fn read(path: &Path) -> io::Result<String> {
-    let file = fs::metadata(path)?;
-    if !file.is_file() || file.len() > SIZE_LIMIT {
-        return Err(io::Error::other("it is not a regular file of at most 4 MiB"));
-    }
-    fs::read_to_string(path)
-}
-
-fn write(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    if let Ok(old) = path.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(path).map(drop)?)
+    })
 }
 
 /// git may have changed its line endings.

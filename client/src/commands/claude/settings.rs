@@ -15,7 +15,7 @@ const HOOKS: [(&str, Option<&str>, &str); 6] = [
 ];
 /// Beyond docket's own deadlines, which are what normally applies.
 const TIMEOUT_SECONDS: u32 = 10;
-const SERVER: [&str; 2] = ["mcpServers", "docket"];
+const SERVER_KEYS: [&str; 2] = ["mcpServers", "docket"];
 
 /// Fails with what is wrong in the document.
 pub type Edit = fn(&mut Document) -> Result<(), String>;
@@ -53,13 +53,13 @@ pub fn remove_hooks(settings: &mut Document) -> Result<(), String> {
 }
 
 pub fn add_server(servers: &mut Document) -> Result<(), String> {
-    ensure(servers, &[], SERVER[0], json!({}))?;
-    ensure(servers, &SERVER[..1], SERVER[1], server())
+    ensure(servers, &[], SERVER_KEYS[0], json!({}))?;
+    ensure(servers, &SERVER_KEYS[..1], SERVER_KEYS[1], server())
 }
 
 pub fn remove_server(servers: &mut Document) -> Result<(), String> {
-    if servers.get(&SERVER) == Some(server()) {
-        servers.remove(&SERVER);
+    if servers.get(&SERVER_KEYS) == Some(server()) {
+        servers.remove(&SERVER_KEYS);
     }
     Ok(())
 }

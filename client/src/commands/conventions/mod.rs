@@ -69,7 +69,7 @@ enum Command {
     },
 }
 
-pub(super) fn run(context: &Context, args: Args) -> Result<Status> {
+pub fn run(context: &Context, args: Args) -> Result<Status> {
     match args.command {
         Command::Review => review::run(context),
         Command::List => list::list(context),

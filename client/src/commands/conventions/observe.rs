@@ -1,8 +1,9 @@
 //! `docket conventions observe`
 
-use std::io::Read;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use docket_base::read;
 use docket_proto::conventions::{Citation, Effect, Intent, ObserveParams, Observed};
 use docket_proto::{Error, ErrorCode, Result, counted};
 use serde::Deserialize;
@@ -33,7 +34,7 @@ pub struct Args {
 }
 
 #[derive(Default, Deserialize)]
-struct Written {
+struct ObservationInput {
     text: String,
     #[serde(default)]
     evidence: Vec<Citation>,
@@ -44,7 +45,7 @@ struct Written {
 pub fn run(context: &Context, args: Args) -> Result<Status> {
     let written = match args.text {
         dash if dash == "-" => from_standard_input()?,
-        text => Written { text, ..Written::default() },
+        text => ObservationInput { text, ..ObservationInput::default() },
     };
     let params = ObserveParams::builder()
         .root(context.folder.clone())
@@ -70,18 +71,18 @@ fn outcome(Observed { effect, text, observations, sessions, .. }: &Observed) -> 
     }
 }
 
-fn from_standard_input() -> Result<Written> {
-    let mut json = String::new();
-    let read = std::io::stdin().take(INPUT_LIMIT + 1).read_to_string(&mut json);
-    let length = read.map_err(|cause| Error::io("read", Path::new("standard input"), &cause))?;
+fn from_standard_input() -> Result<ObservationInput> {
     let refuse = |cause: &str| {
         let message = format!("standard input is not an observation: {cause}");
         Error::new(ErrorCode::Usage, message, format!("Send one object: {EXAMPLE}"))
     };
-    if length as u64 > INPUT_LIMIT {
-        return Err(refuse("it is larger than 1 MiB"));
-    }
-    serde_json::from_str(json.trim_start_matches('\u{FEFF}')).map_err(|it| refuse(&it.to_string()))
+    let unreadable = |cause: io::Error| match cause.kind() {
+        ErrorKind::FileTooLarge => refuse(&cause.to_string()),
+        _ => Error::io("read", Path::new("standard input"), &cause),
+    };
+    let bytes = read::stream(&mut io::stdin(), INPUT_LIMIT).map_err(unreadable)?;
+    let json = read::decode(&bytes).map_err(unreadable)?;
+    serde_json::from_str(&json).map_err(|it| refuse(&it.to_string()))
 }
 
 /// The file ends at the first colon that a line number follows, so it may have a drive letter.

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{can_run, read_text};
 use crate::commands::claude::EVENTS;
 
-const INSTALL: &str = "Run `docket install claude`.";
+const INSTALL_HINT: &str = "Run `docket install claude`.";
 
 pub fn check(folder: &Path) -> Vec<Check> {
     let root = project_root(folder).unwrap_or_else(|_| folder.into());
@@ -45,7 +45,8 @@ pub fn check(folder: &Path) -> Vec<Check> {
     let absent = EVENTS.into_iter().filter(|event| calls.iter().all(|(_, it)| it != event));
     let absent = absent.collect::<Vec<_>>().join(", ");
     if !absent.is_empty() {
-        checks.push(Subject::Claude.warning(format!("there is no hook for {absent}"), INSTALL));
+        checks
+            .push(Subject::Claude.warning(format!("there is no hook for {absent}"), INSTALL_HINT));
     }
     if checks.is_empty() {
         let and_server = if server.is_some() { " and the MCP server" } else { "" };

@@ -14,7 +14,7 @@ use crate::connection::{self, Connection};
 use crate::launch;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const REINSTALL: &str = "Install docket again, with both of its programs in one folder.";
+const REINSTALL_HINT: &str = "Install docket again, with both of its programs in one folder.";
 
 /// Adds the daemon's own checks too. Tells whether one is running.
 pub fn check(state: &State, params: &DoctorParams, checks: &mut Vec<Check>) -> bool {
@@ -54,13 +54,14 @@ pub fn check(state: &State, params: &DoctorParams, checks: &mut Vec<Check>) -> b
 fn program() -> Result<()> {
     let program = launch::daemon_program();
     let output = Command::new(&program).arg("--version").output();
-    let output = output.map_err(|cause| Error::io("run", &program, &cause).with_hint(REINSTALL))?;
+    let output =
+        output.map_err(|cause| Error::io("run", &program, &cause).with_hint(REINSTALL_HINT))?;
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned();
     if said == format!("docketd {VERSION}") {
         return Ok(());
     }
     let message = format!("this is docket {VERSION}, but {} says {said:?}", program.display());
-    Err(Error::new(ErrorCode::Daemon, message, REINSTALL))
+    Err(Error::new(ErrorCode::Daemon, message, REINSTALL_HINT))
 }
 
 /// With a connection if it can be asked. Unlike other commands, this never replaces it.

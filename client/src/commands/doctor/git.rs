@@ -7,8 +7,8 @@ use docket_proto::doctor::{Check, Health, Subject};
 
 use crate::git;
 
-const OLDEST: (u32, u32) = (2, 39);
-const INSTALL: &str = "Install git 2.39 or later, and check that it is on PATH.";
+const OLDEST_VERSION: (u32, u32) = (2, 39);
+const INSTALL_HINT: &str = "Install git 2.39 or later, and check that it is on PATH.";
 
 /// With the root of the clone, if there is one that git can use.
 pub fn check(folder: &Path) -> (Vec<Check>, Option<PathBuf>) {
@@ -34,14 +34,16 @@ fn program() -> Check {
     command.arg("--version");
     let answer = match git::output(command, "") {
         Ok(answer) => answer,
-        Err(cause) => return Subject::Git.broken(format!("cannot run git: {cause}"), INSTALL),
+        Err(cause) => return Subject::Git.broken(format!("cannot run git: {cause}"), INSTALL_HINT),
     };
     let version = answer.trim_start_matches("git version ");
     let mut numbers = version.split('.').map(|number| number.parse().ok());
     match numbers.next().flatten().zip(numbers.next().flatten()) {
-        Some(found) if found >= OLDEST => Subject::Git.ok(format!("version {version}")),
-        Some(_) => Subject::Git.broken(format!("version {version} is too old"), INSTALL),
-        None => Subject::Git.warning(format!("cannot tell its version from {answer:?}"), INSTALL),
+        Some(found) if found >= OLDEST_VERSION => Subject::Git.ok(format!("version {version}")),
+        Some(_) => Subject::Git.broken(format!("version {version} is too old"), INSTALL_HINT),
+        None => {
+            Subject::Git.warning(format!("cannot tell its version from {answer:?}"), INSTALL_HINT)
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use docket_proto::platform;
 use super::{can_run, git, read_text};
 use crate::git_hooks;
 
-const INSTALL: &str = "Run `docket install git-hooks`.";
+const INSTALL_HINT: &str = "Run `docket install git-hooks`.";
 
 /// A hook that calls docket.
 struct Hook {
@@ -38,7 +38,7 @@ pub fn check(root: &Path) -> Vec<Check> {
     }
     let (own, folder) = (own.display(), folder.display());
     let message = format!("they are in {own}, but core.hooksPath makes git run those in {folder}");
-    vec![Subject::GitHooks.broken(message, INSTALL)]
+    vec![Subject::GitHooks.broken(message, INSTALL_HINT)]
 }
 
 fn hooks_in(folder: &Path) -> Vec<Hook> {
@@ -73,10 +73,10 @@ fn judge(folder: &Path, hooks: &[Hook]) -> Vec<Check> {
         match &hook.program {
             Some(program) if is_on_path => Subject::GitHooks.warning(
                 format!("{} is gone, so they work only with docket on PATH", program.display()),
-                INSTALL,
+                INSTALL_HINT,
             ),
             Some(program) => Subject::GitHooks
-                .broken(format!("they call {}, which is gone", program.display()), INSTALL),
+                .broken(format!("they call {}, which is gone", program.display()), INSTALL_HINT),
             None => Subject::GitHooks.broken(
                 format!("{} calls docket, which is not on PATH", hook.event),
                 "Add docket's folder to PATH.",
@@ -87,7 +87,7 @@ fn judge(folder: &Path, hooks: &[Hook]) -> Vec<Check> {
     let absent = git_hooks::events().filter(|event| hooks.iter().all(|hook| hook.event != *event));
     let absent = absent.collect::<Vec<_>>().join(", ");
     if !absent.is_empty() {
-        checks.push(Subject::GitHooks.warning(format!("docket is not in {absent}"), INSTALL));
+        checks.push(Subject::GitHooks.warning(format!("docket is not in {absent}"), INSTALL_HINT));
     }
     if checks.is_empty() {
         checks.push(Subject::GitHooks.ok(format!("installed in {}", folder.display())));

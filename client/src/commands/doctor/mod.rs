@@ -12,17 +12,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
+use docket_base::{platform, read};
 use docket_proto::doctor::{Check, DoctorParams, Health};
-use docket_proto::{Result, counted, platform};
+use docket_proto::{Result, counted};
 use serde_json::json;
 
 use super::Context;
 use crate::Status;
 use crate::terminal::{self, ALARM, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
 
-/// The widths of the first two columns.
-const HEALTH: usize = 9;
-const SUBJECT: usize = 11;
+const HEALTH_WIDTH: usize = 9;
+const SUBJECT_WIDTH: usize = 11;
 const SIZE_LIMIT: u64 = 4 << 20;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Args {
     offline: bool,
 }
 
-pub(super) fn run(context: &Context, args: Args) -> Result<Status> {
+pub fn run(context: &Context, args: Args) -> Result<Status> {
     let (mut checks, clone) = git::check(&context.folder);
     checks.extend(clone.iter().flat_map(|root| git_hooks::check(root)));
     checks.extend(claude::check(&context.folder));
@@ -55,10 +55,10 @@ pub(super) fn run(context: &Context, args: Args) -> Result<Status> {
 fn report(checks: &[Check]) -> Screen {
     let mut screen = Screen::default();
     for Check { subject, health, message, hint, .. } in checks {
-        screen.add(style(*health), format!("{health:HEALTH$}"));
-        screen.add(BOLD, format!("{subject:SUBJECT$}")).line(PLAIN, message);
+        screen.add(style(*health), format!("{health:HEALTH_WIDTH$}"));
+        screen.add(BOLD, format!("{subject:SUBJECT_WIDTH$}")).line(PLAIN, message);
         if let Some(hint) = hint {
-            screen.add(PLAIN, " ".repeat(HEALTH + SUBJECT)).line(PLAIN, hint);
+            screen.add(PLAIN, " ".repeat(HEALTH_WIDTH + SUBJECT_WIDTH)).line(PLAIN, hint);
         }
     }
     let count = |health| checks.iter().filter(|check| check.health == health).count();
@@ -93,9 +93,5 @@ pub(super) fn can_run(program: &Path) -> bool {
 
 /// A script or a settings file, which a repository may have made huge or a link to a device.
 fn read_text(path: &Path) -> io::Result<String> {
-    let file = path.metadata()?;
-    if !file.is_file() || file.len() > SIZE_LIMIT {
-        return Err(io::Error::other("it is not a regular file of at most 4 MiB"));
-    }
-    Ok(String::from_utf8_lossy(&std::fs::read(path)?).trim_start_matches('\u{FEFF}').into())
+    Ok(String::from_utf8_lossy(read::without_bom(&read::bytes(path, SIZE_LIMIT)?)).into())
 }

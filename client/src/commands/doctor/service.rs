@@ -5,7 +5,7 @@ use docket_proto::doctor::{Check, Subject};
 use super::state::State;
 use crate::launch::{self, Unit};
 
-const INSTALL: &str = "Run `docket install service` again, or `docket uninstall service`.";
+const INSTALL_HINT: &str = "Run `docket install service` again, or `docket uninstall service`.";
 
 pub fn check(state: &State, is_daemon_running: bool) -> Check {
     let Some(unit) = Unit::installed() else {
@@ -25,5 +25,5 @@ pub fn check(state: &State, is_daemon_running: bool) -> Check {
     } else {
         return Subject::Service.note(format!("stopped; the next command has {manager} start it"));
     };
-    Subject::Service.warning(fault, INSTALL)
+    Subject::Service.warning(fault, INSTALL_HINT)
 }

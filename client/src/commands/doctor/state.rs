@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use docket_base::platform::is_private_folder;
 use docket_proto::doctor::{Check, Subject};
 use docket_proto::{Error, Home, platform};
 
@@ -43,10 +44,10 @@ fn open(root: &Path) -> Result<Home, Check> {
     let mut is_whole = true;
     for folder in PRIVATE_FOLDERS.map(|name| root.join(name)) {
         let nearest = folder.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(root);
-        let probe = try_writing_in(nearest).map_err(|cause| unusable(nearest, cause))?;
+        try_writing_in(nearest).map_err(|cause| unusable(nearest, cause))?;
         if nearest != folder {
             is_whole = false;
-        } else if !is_private(&folder, &probe).map_err(|cause| unusable(&folder, cause))? {
+        } else if !is_private_folder(&folder).map_err(|cause| unusable(&folder, cause))? {
             let message = format!("other users can enter {}", folder.display());
             return Err(Subject::State.warning(message, "Any other docket command closes it."));
         }
@@ -59,25 +60,6 @@ fn open(root: &Path) -> Result<Home, Check> {
 }
 
 /// The file has no name, and so leaves no trace.
-fn try_writing_in(folder: &Path) -> io::Result<std::fs::Metadata> {
-    let mut file = tempfile::tempfile_in(folder)?;
-    file.write_all(b"docket")?;
-    file.metadata()
-}
-
-/// `own` describes a file of this user's. Fails for what `platform` would refuse.
-#[cfg(unix)]
-fn is_private(folder: &Path, own: &std::fs::Metadata) -> io::Result<bool> {
-    use std::os::unix::fs::MetadataExt;
-
-    match folder.symlink_metadata()? {
-        found if !found.is_dir() => Err(io::Error::other("it is a link, not a folder")),
-        found if found.uid() != own.uid() => Err(io::Error::other("it belongs to another user")),
-        found => Ok(found.mode() & 0o077 == 0),
-    }
-}
-
-#[cfg(not(unix))]
-fn is_private(_folder: &Path, _own: &std::fs::Metadata) -> io::Result<bool> {
-    Ok(true)
+fn try_writing_in(folder: &Path) -> io::Result<()> {
+    tempfile::tempfile_in(folder)?.write_all(b"docket")
 }

@@ -55,7 +55,7 @@ enum Command {
     Schema,
 }
 
-pub(super) fn run(context: &Context, args: Args) -> Result<Status> {
+pub fn run(context: &Context, args: Args) -> Result<Status> {
     let root = context.folder.clone();
     let read = |file: PathBuf| input::read(&context.folder, &file);
     let status = match args.command {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use clap::{Arg, ArgAction, Command};
 use clap_mangen::Man;
+use docket_base::write;
 use docket_proto::{Error, Result};
 use jiff::Timestamp;
 
@@ -26,7 +27,10 @@ pub fn write(commands: &[&Command], folder: &Path) -> Result<()> {
     for command in commands.iter().copied().cloned().chain([daemon()]) {
         let title = command.get_display_name().unwrap_or(command.get_name()).to_uppercase();
         let page = Man::new(command).title(title).date(&date).manual("docket manual");
-        let written = page.source(format!("docket {VERSION}")).generate_to(folder);
+        let (page, mut text) = (page.source(format!("docket {VERSION}")), Vec::new());
+        let written = page
+            .render(&mut text)
+            .and_then(|()| write::replace(&folder.join(page.get_filename()), &text));
         written.map_err(|cause| Error::io("write a man page in", folder, &cause))?;
     }
     Ok(())

@@ -5,12 +5,13 @@ mod markdown;
 
 use std::path::PathBuf;
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_complete::Shell;
 use docket_proto::Result;
 
+use super::GlobalOptions;
 use crate::Status;
-use crate::cli::Cli;
+use crate::output;
 use crate::terminal::{self, PLAIN, Screen};
 
 #[derive(clap::Args)]
@@ -18,9 +19,6 @@ pub struct CompletionsArgs {
     /// The shell that will read the script
     #[arg(ignore_case = true)]
     shell: Shell,
-
-    #[arg(from_global)]
-    json: bool,
 }
 
 #[derive(clap::Args)]
@@ -28,37 +26,36 @@ pub struct ManualArgs {
     /// Write a man page for each command into this folder, in place of printing Markdown
     #[arg(long, value_name = "DIR")]
     man: Option<PathBuf>,
-
-    #[arg(from_global)]
-    folder: Option<PathBuf>,
-
-    #[arg(from_global)]
-    json: bool,
 }
 
-pub(super) fn completions(args: CompletionsArgs) -> Result<Status> {
+pub fn completions(
+    options: &GlobalOptions,
+    args: CompletionsArgs,
+    all: &Command,
+) -> Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut public_commands(), "docket", &mut script);
-    print(&String::from_utf8_lossy(&script), args.json)
+    clap_complete::generate(args.shell, &mut public_commands(all), "docket", &mut script);
+    print(&String::from_utf8_lossy(&script), options.json)
 }
 
-pub(super) fn manual(args: ManualArgs) -> Result<Status> {
-    let mut docket = public_commands().disable_help_subcommand(true);
+pub fn manual(options: &GlobalOptions, args: ManualArgs, all: &Command) -> Result<Status> {
+    let mut docket = public_commands(all).disable_help_subcommand(true);
     docket.build();
     let Some(pages) = args.man else {
-        return print(&markdown::reference(&family(&docket)), args.json);
+        return print(&markdown::reference(&family(&docket)), options.json);
     };
-    man::write(&family(&docket), &args.folder.unwrap_or_default().join(pages))?;
-    print("", args.json)
+    let here = options.context()?.folder;
+    output::refuse_shipped_links(&here, &here.join(&pages))?;
+    man::write(&family(&docket), &here.join(pages))?;
+    print("", options.json)
 }
 
 /// Without the hidden ones, which completions would offer.
-fn public_commands() -> Command {
-    let all = Cli::command();
+fn public_commands(all: &Command) -> Command {
     let mut public = Command::new("docket").version(env!("CARGO_PKG_VERSION"));
     public = public.about(all.get_about().cloned().unwrap_or_default());
     public = public.after_help(all.get_after_help().cloned().unwrap_or_default());
-    public.args(all.get_arguments()).subcommand_required(true).subcommands(shown_under(&all))
+    public.args(all.get_arguments()).subcommand_required(true).subcommands(shown_under(all))
 }
 
 fn shown_under(command: &Command) -> impl Iterator<Item = &Command> {

@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use docket_base::write;
 use docket_proto::skills::{Baseline, Checked, Defect, Level};
 use docket_proto::{Error, Result, counted};
 
-use super::{Common, Context, FailOn, Format, defects, output, print_text};
+use super::{Context, FailOn, Format, SharedArgs, defects, print_text};
 use crate::report::skills_sarif;
 use crate::terminal::{self, BOLD, Screen};
-use crate::{Status, connection};
+use crate::{Status, connection, output};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    pub common: Common,
+    pub common: SharedArgs,
     /// Exit with 1 on a defect of this level or worse
     #[arg(long, default_value = "error", value_name = "LEVEL")]
     fail_on: FailOn,
@@ -26,7 +27,13 @@ pub(super) fn run(context: &Context, args: Args) -> Result<Status> {
     let Args { common, fail_on, write_baseline } = args;
     let checked = connection::call(common.params(context))?;
     if let Some(path) = &write_baseline {
-        record(&context.folder.join(path), &checked.defects)?;
+        let (path, reviewed) = (context.folder.join(path), common.reviewed_folder(context));
+        output::refuse_reviewed_links(
+            &context.folder,
+            reviewed.as_deref(),
+            path.parent().unwrap_or(&path),
+        )?;
+        record(&path, &checked.defects)?;
     }
     let Checked { root_path, defects, not_scanned, warnings, .. } = &checked;
     match common.format {
@@ -66,7 +73,6 @@ fn describe(checked: &Checked, is_verbose: bool) -> Screen {
 fn record(path: &Path, defects: &[Defect]) -> Result<()> {
     let json =
         serde_json::to_string_pretty(&Baseline::of(defects)).map_err(Error::internal)? + "\n";
-    let draft = output::draft(path.parent().unwrap_or(path), &json);
-    let written = draft.and_then(|draft| draft.persist(path).map_err(|failure| failure.error));
-    written.map(drop).map_err(|cause| Error::io("write the baseline to", path, &cause))
+    write::replace(path, json.as_bytes())
+        .map_err(|cause| Error::io("write the baseline to", path, &cause))
 }

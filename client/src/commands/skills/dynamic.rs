@@ -8,7 +8,7 @@ use crate::{connection, terminal};
 
 const CHOICES: &str = "Answer `all`, `select NAME, NAME` or `skip`.";
 /// Keeps a request well under its size limit.
-const SKILLS_A_REQUEST: usize = 100;
+const SKILLS_PER_REQUEST: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
@@ -65,7 +65,7 @@ pub fn test(review: &mut Review, params: &ReviewParams, answer: Option<Reply>) -
         Dynamic::Auto => listed.into_iter().cloned().collect(),
         _ => ask(&listed, answer, &mut review.warnings),
     };
-    for skills in approved.chunks(SKILLS_A_REQUEST) {
+    for skills in approved.chunks(SKILLS_PER_REQUEST) {
         let request = SimulateParams::builder().review(params.clone()).skills(skills.into());
         // The static results were paid for, and stand whatever happens here.
         match connection::call(request.maybe_commit(review.commit.clone()).build()) {

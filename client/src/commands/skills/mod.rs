@@ -3,7 +3,7 @@
 mod check;
 mod defects;
 mod dynamic;
-mod output;
+mod report_folder;
 mod review;
 mod settings;
 mod summary;
@@ -33,7 +33,7 @@ enum Command {
 
 /// What both commands take.
 #[derive(clap::Args)]
-struct Common {
+struct SharedArgs {
     /// A folder, a SKILL.md, or an https, ssh or file:// git URL
     #[arg(default_value = ".")]
     target: String,
@@ -79,7 +79,7 @@ enum FailOn {
     Never,
 }
 
-pub(super) fn run(context: &Context, mut args: Args) -> Result<Status> {
+pub fn run(context: &Context, mut args: Args) -> Result<Status> {
     let common = match &mut args.command {
         Command::Check(args) => &mut args.common,
         Command::Review(args) => &mut args.common,
@@ -117,7 +117,13 @@ fn print_text(text: &str) -> Result<()> {
     screen.print()
 }
 
-impl Common {
+impl SharedArgs {
+    /// None for a URL.
+    fn reviewed_folder(&self, context: &Context) -> Option<PathBuf> {
+        let path = context.folder.join(&self.target);
+        path.parent().filter(|_| path.is_file()).unwrap_or(&path).canonicalize().ok()
+    }
+
     fn params(&self, context: &Context) -> CheckParams {
         CheckParams::builder()
             .root(context.folder.clone())

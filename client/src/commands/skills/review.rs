@@ -6,8 +6,8 @@ use docket_proto::skills::{DiscoverParams, Review, ReviewParams, Risk, SELF_REVI
 use docket_proto::{Error, ErrorCode, ModelRequest, Result};
 
 use super::dynamic::{self, Reply};
-use super::settings::Flags;
-use super::{Common, Context, FailOn, Format, defects, output, print_text, summary};
+use super::settings::SettingFlags;
+use super::{Context, FailOn, Format, SharedArgs, defects, print_text, report_folder, summary};
 use crate::consent::call_with_consent;
 use crate::report::{skills_sarif, skills_wording};
 use crate::terminal::confirm;
@@ -17,9 +17,9 @@ use crate::{Status, connection};
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    pub common: Common,
+    pub common: SharedArgs,
     #[command(flatten)]
-    settings: Flags,
+    settings: SettingFlags,
     /// Have this profile's language model answer what no rule can, and run dynamic tests
     #[arg(long, value_name = "PROFILE")]
     model: Option<String>,
@@ -67,7 +67,7 @@ pub(super) fn run(context: &Context, args: &Args) -> Result<Status> {
         .build();
     let mut review = call_with_consent(&mut params, |params| &mut params.model)?;
     dynamic::test(&mut review, &params, args.answer.clone())?;
-    let report = output::save(&settings.out, &review)?;
+    let report = report_folder::save(&settings.out, &review)?;
     present(args, &review, &report)?;
 
     let is_text = args.common.format == Format::Text;
@@ -82,7 +82,7 @@ pub(super) fn run(context: &Context, args: &Args) -> Result<Status> {
 }
 
 /// Finds the skills before any question is put, and gives whether the user wants a self-review.
-fn look_first(context: &Context, common: &Common) -> Result<bool> {
+fn look_first(context: &Context, common: &SharedArgs) -> Result<bool> {
     let params =
         DiscoverParams::builder().root(context.folder.clone()).target(common.target.clone());
     let manifest = connection::call(params.all(common.all).build())?;
@@ -97,7 +97,7 @@ fn look_first(context: &Context, common: &Common) -> Result<bool> {
 }
 
 fn present(args: &Args, review: &Review, report: &Path) -> Result<()> {
-    let Common { format, verbose, .. } = args.common;
+    let SharedArgs { format, verbose, .. } = args.common;
     let Review { root_path, defects, not_scanned, warnings, .. } = review;
     let mut closing = Screen::default();
     if review.self_review {

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use docket_base::escape::printable;
 use docket_proto::skills::{Category, DEFAULT_OUT, Dynamic, Mode, PreferencesParams};
 use docket_proto::{Error, ErrorCode, Result};
 
-use super::{Common, Context, output};
-use crate::{connection, terminal};
+use super::{Context, SharedArgs, report_folder};
+use crate::{connection, output, terminal};
 
 #[derive(clap::Args)]
-pub(super) struct Flags {
+pub(super) struct SettingFlags {
     /// How many model calls to make at once [default: parallel]
     #[arg(long)]
     mode: Option<ModeFlag>,
@@ -50,17 +51,28 @@ pub(super) struct Settings {
     pub dynamic: Dynamic,
 }
 
-impl Flags {
-    pub fn settle(&self, context: &Context, common: &Common, may_ask: bool) -> Result<Settings> {
+impl SettingFlags {
+    pub fn settle(
+        &self,
+        context: &Context,
+        common: &SharedArgs,
+        may_ask: bool,
+    ) -> Result<Settings> {
         let params = PreferencesParams::builder().root(context.folder.clone());
         let saved = connection::call_quietly(params.maybe_config(common.config.clone()).build())?;
         let mode = self.mode.map(Mode::from).or(saved.mode);
         let dynamic = self.dynamic.map(Dynamic::from).or(saved.dynamic);
         let exclude = self.exclude.as_ref().or(saved.exclude.as_ref());
         let exclude = exclude.map(|names| categories(&names.join(","))).transpose()?;
-        let base = base(context, &common.target);
-        let usual = |inside: &Path| writable(output::under(&base, inside)?);
-        let named = |path: &Path| writable(context.folder.join(path));
+        let reviewed = common.reviewed_folder(context);
+        let base = reviewed.as_deref().unwrap_or(&context.folder);
+        let writable = |folder: PathBuf, untrusted: Option<&Path>| {
+            output::refuse_reviewed_links(&context.folder, untrusted, &folder)
+                .map_err(|error| error.with_hint(report_folder::NAME_ANOTHER))?;
+            report_folder::probe(&folder).map(|()| folder)
+        };
+        let named = |path: &Path| writable(context.folder.join(path), reviewed.as_deref());
+        let usual = |path: &Path| writable(base.join(path), path.is_relative().then_some(base));
         let out = self.out.as_deref().map(named).or_else(|| saved.out.as_deref().map(usual));
 
         if may_ask && (mode.is_none() || out.is_none() || exclude.is_none() || dynamic.is_none()) {
@@ -69,10 +81,8 @@ impl Flags {
         let mode = settle(mode.map(Ok), may_ask, "Mode, parallel or single [parallel]", |reply| {
             choice(reply, ModeFlag::Parallel).map(Mode::from)
         })?;
-        let question = format!(
-            "Report folder [{}]",
-            terminal::printable(&base.join(DEFAULT_OUT).to_string_lossy())
-        );
+        let question =
+            format!("Report folder [{}]", printable(&base.join(DEFAULT_OUT).to_string_lossy()));
         let out = settle(out, may_ask, &question, |reply| match reply {
             "" => usual(DEFAULT_OUT.as_ref()),
             path => named(path.as_ref()),
@@ -108,17 +118,6 @@ fn settle<T>(
             || Error::new(ErrorCode::Usage, "no answer came", "`--yes` keeps the defaults.");
         given = Some(read(&terminal::ask(&format!("{question}: ")).ok_or_else(unanswered)?));
     }
-}
-
-/// The reviewed folder, or for a URL the current one.
-fn base(context: &Context, target: &str) -> PathBuf {
-    let path = context.folder.join(target);
-    let folder = path.parent().filter(|_| path.is_file()).unwrap_or(&path);
-    folder.canonicalize().unwrap_or_else(|_| context.folder.clone())
-}
-
-fn writable(folder: PathBuf) -> Result<PathBuf> {
-    output::probe(&folder).map(|()| folder)
 }
 
 fn choice<T: ValueEnum>(reply: &str, default: T) -> Result<T> {

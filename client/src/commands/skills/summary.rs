@@ -8,7 +8,7 @@ use super::defects;
 use crate::report::skills_wording as wording;
 use crate::terminal::{ALARM, BOLD, CAUTION, DIM, PLAIN, Screen};
 
-const TOP: usize = 3;
+const TOP_RECOMMENDATIONS: usize = 3;
 
 /// Scripts read these lines, so even one error is "1 errors".
 pub fn figures(review: &Review, report: &Path, is_verbose: bool) -> Screen {
@@ -35,7 +35,7 @@ pub fn top_recommendations(review: &Review) -> Screen {
     for skill in &review.skills {
         screen.end_line().add(BOLD, reveal(&skill.skill_name));
         screen.line(DIM, format!(" ({})", reveal(&skill.skill_path)));
-        for (it, number) in skill.recommendations.iter().take(TOP).zip(1..) {
+        for (it, number) in skill.recommendations.iter().take(TOP_RECOMMENDATIONS).zip(1..) {
             let style = match it.priority {
                 Urgency::Critical => ALARM,
                 Urgency::Important => CAUTION,

@@ -16,7 +16,7 @@ const MONTHS: [&str; 12] =
 
 /// The findings behind one bar.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct VerdictCounts {
     valid: usize,
     resolved: usize,
     stale: usize,
@@ -29,7 +29,7 @@ struct Segment {
     length: f64,
 }
 
-impl Tally {
+impl VerdictCounts {
     fn add(&mut self, finding: &Finding) {
         match finding.classification {
             Classification::Valid => self.valid += 1,
@@ -77,7 +77,7 @@ pub struct Timeline {
 
 struct Column {
     label: String,
-    tally: Tally,
+    tally: VerdictCounts,
 }
 
 impl Timeline {
@@ -85,9 +85,9 @@ impl Timeline {
         let dated: Vec<_> =
             findings.iter().filter_map(|&it| Some((month_of(it.deferred_at?), it))).collect();
         let months = || dated.iter().map(|&(month, _)| month);
-        let scale = Scale::spanning(months().min()?, months().max()?.max(month_of(now)));
+        let scale = TimeScale::spanning(months().min()?, months().max()?.max(month_of(now)));
         let mut columns: Vec<_> =
-            scale.labels().map(|label| Column { label, tally: Tally::default() }).collect();
+            scale.labels().map(|label| Column { label, tally: VerdictCounts::default() }).collect();
         dated.iter().for_each(|&(month, finding)| columns[scale.index(month)].tally.add(finding));
         let longest = columns.iter().map(|column| column.tally.total()).max()?;
         Some(Self { columns, longest })
@@ -113,13 +113,13 @@ fn month_of(time: Timestamp) -> i32 {
 }
 
 /// Periods of `step` months, numbered from the year 0.
-struct Scale {
+struct TimeScale {
     step: i32,
     first: i32,
     last: i32,
 }
 
-impl Scale {
+impl TimeScale {
     /// The finest of months, quarters and whole years that fits.
     fn spanning(first_month: i32, last_month: i32) -> Self {
         let mut step = 1;
@@ -155,9 +155,9 @@ pub struct Ranking<'a> {
     heading: &'static str,
     /// The filter that a click on a row sets.
     filter: &'static str,
-    rows: Vec<(&'a str, Tally)>,
+    rows: Vec<(&'a str, VerdictCounts)>,
     /// The rows that there is no room for.
-    others: Vec<(&'a str, Tally)>,
+    others: Vec<(&'a str, VerdictCounts)>,
     longest: usize,
 }
 
@@ -168,7 +168,7 @@ impl<'a> Ranking<'a> {
         findings: &[&'a Finding],
         key: fn(&Finding) -> &str,
     ) -> Self {
-        let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
+        let mut tallies: BTreeMap<_, VerdictCounts> = BTreeMap::new();
         findings.iter().for_each(|&finding| tallies.entry(key(finding)).or_default().add(finding));
         let mut rows: Vec<_> = tallies.into_iter().collect();
         rows.sort_by_key(|(_, tally)| Reverse((tally.valid, tally.total())));
@@ -189,7 +189,7 @@ mod tests {
     /// The first label, the last, and how many there are.
     fn axis(first: &str, last: &str) -> String {
         let month = |date| month_of(format!("{date}-15T00:00Z").parse().unwrap());
-        let scale = Scale::spanning(month(first), month(last));
+        let scale = TimeScale::spanning(month(first), month(last));
         let labels: Vec<_> = scale.labels().collect();
         assert_eq!(scale.index(month(last)), labels.len() - 1);
         format!(

@@ -1,12 +1,12 @@
 //! A comment's Markdown as HTML that runs nothing, loads nothing and cannot pose as the page.
 
 use askama::filters::Safe;
+use docket_base::escape::printable;
 use pulldown_cmark::{
     Alignment, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream,
 };
 
 use super::text::is_web_address;
-use crate::terminal::printable;
 
 pub fn render(markdown: &str) -> Safe<String> {
     let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);

@@ -14,12 +14,12 @@ pub struct Group<'a> {
     pub meaning: &'static str,
     /// Whether its findings enter the counts and charts. Other groups start folded.
     pub is_counted: bool,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<FindingEntry<'a>>,
 }
 
 #[derive(Template)]
 #[template(path = "finding.html")]
-pub struct Entry<'a> {
+pub struct FindingEntry<'a> {
     finding: &'a Finding,
     details: Option<&'a Details>,
 }
@@ -28,7 +28,8 @@ pub struct Entry<'a> {
 pub fn groups(audit: &Audit) -> Vec<Group<'_>> {
     let select = |keep: &dyn Fn(&Finding) -> bool| {
         let kept = audit.findings.iter().enumerate().filter(|(_, finding)| keep(finding));
-        kept.map(|(index, finding)| Entry { finding, details: audit.details.get(index) }).collect()
+        kept.map(|(index, finding)| FindingEntry { finding, details: audit.details.get(index) })
+            .collect()
     };
     let counted = |id, heading, meaning, class| {
         let entries = select(&|it| it.is_counted() && it.classification == class);
@@ -61,7 +62,11 @@ pub fn groups(audit: &Audit) -> Vec<Group<'_>> {
             "unanswered",
             "Unanswered threads",
             "In no count: nobody replied.",
-            audit.unanswered.iter().map(|finding| Entry { finding, details: None }).collect(),
+            audit
+                .unanswered
+                .iter()
+                .map(|finding| FindingEntry { finding, details: None })
+                .collect(),
         ),
     ];
     groups.retain(|group| !group.entries.is_empty());
@@ -84,7 +89,7 @@ pub fn is_unconfirmed(finding: &Finding) -> bool {
     finding.verdict_confidence == Confidence::Low
 }
 
-impl Entry<'_> {
+impl FindingEntry<'_> {
     /// The priority of work to do, else what became of it.
     fn badge(&self) -> &'static str {
         match self.finding.classification {
@@ -167,7 +172,7 @@ mod tests {
             .impact("")
             .model(opinion.build())
             .build();
-        let html = Entry { finding: &finding, details: None }.to_string();
+        let html = FindingEntry { finding: &finding, details: None }.to_string();
         let (summary, case) = html.split_once("</summary>").unwrap();
         assert!(summary.contains("judged by a model"));
         assert!(case.contains("Judged by the model small: It is &#60;b&#62;done"), "{case}");

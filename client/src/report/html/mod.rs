@@ -104,8 +104,8 @@ impl Page<'_> {
         all.map(key).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    fn menus(&self) -> [Menu<'_>; 4] {
-        let menu = |label, name, choices| Menu { label, name, choices };
+    fn menus(&self) -> [FilterMenu<'_>; 4] {
+        let menu = |label, name, choices| FilterMenu { label, name, choices };
         [
             menu("Classification", "classification", vec!["VALID", "RESOLVED", "STALE"]),
             menu("Priority", "priority", self.priorities().map(|(it, _)| it.label()).into()),
@@ -116,7 +116,7 @@ impl Page<'_> {
 }
 
 /// A filter, which keeps the findings whose `data-NAME` attribute is the choice.
-struct Menu<'a> {
+struct FilterMenu<'a> {
     label: &'static str,
     name: &'static str,
     choices: Vec<&'a str>,

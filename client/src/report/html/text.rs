@@ -4,8 +4,7 @@ use std::fmt;
 
 use askama::Template;
 use askama::filters::{Escaper, Html};
-
-use crate::terminal::printable;
+use docket_base::escape::{is_unsafe, printable};
 
 /// What `askama.toml` puts every value through: it leaves no markup, and nothing that reorders text.
 #[derive(Clone, Copy)]
@@ -21,7 +20,7 @@ pub fn is_web_address(url: &str) -> bool {
     let has_web_scheme = url.split_once("://").is_some_and(|(scheme, rest)| {
         ["http", "https"].iter().any(|web| scheme.eq_ignore_ascii_case(web)) && !rest.is_empty()
     });
-    has_web_scheme && !url.contains(|c: char| c.is_whitespace() || c.is_control())
+    has_web_scheme && !url.contains(|c: char| c.is_whitespace() || is_unsafe(c))
 }
 
 /// `url`, if it is safe to link to.

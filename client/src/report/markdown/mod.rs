@@ -2,9 +2,9 @@
 
 mod patterns;
 
+use docket_base::markdown::{inline, link, quotation};
 use docket_proto::{Audit, Classification, Confidence, Finding, Period, Priority};
 
-use crate::markdown::{inline, link, quotation};
 use crate::wording;
 
 /// Paragraphs, to be joined by blank lines.

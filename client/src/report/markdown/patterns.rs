@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use docket_base::markdown::inline;
 use docket_proto::{Audit, Classification, Dimension, Finding, Priority, counted};
 
 use super::{Blocks, section, table};
-use crate::markdown::inline;
 use crate::wording;
 
 /// A phrase behind this many untracked VALID findings is an escape hatch.
-const HABIT: usize = 2;
+const FEWEST_USES_OF_A_HATCH: usize = 2;
 const MOST_RECOMMENDATIONS: usize = 4;
 
 pub fn analysis(audit: &Audit) -> Blocks {
@@ -20,7 +20,7 @@ pub fn analysis(audit: &Audit) -> Blocks {
     let untracked: Vec<_> =
         valid.iter().copied().filter(|finding| finding.ticket.is_none()).collect();
     let mut hatches = most_common(untracked.iter().filter_map(|finding| finding.phrase.as_deref()));
-    hatches.retain(|&(_, count)| count >= HABIT);
+    hatches.retain(|&(_, count)| count >= FEWEST_USES_OF_A_HATCH);
 
     let advice = recommendations(&valid, &untracked, hatches.first());
     let advice: Vec<_> =
@@ -120,7 +120,7 @@ fn recommendations(
     if let Some((path, count)) =
         most_common(valid.iter().filter_map(|finding| finding.path.as_deref()))
             .first()
-            .filter(|(_, count)| *count >= HABIT)
+            .filter(|(_, count)| *count >= FEWEST_USES_OF_A_HATCH)
     {
         advice.push(format!(
             "Plan one clean-up of {}, which holds {count} of the {} VALID findings.",

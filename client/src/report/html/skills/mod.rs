@@ -21,7 +21,7 @@ use crate::wording;
 /// More defects of one level than this are folded, but for errors.
 const MOST_IN_VIEW: usize = 12;
 /// In an item of what to fix first.
-const MOST_NAMED: usize = 5;
+const MOST_SKILLS_NAMED: usize = 5;
 
 #[derive(Template)]
 #[template(path = "skills.html")]
@@ -29,12 +29,12 @@ struct Page<'a> {
     shell: Shell,
     review: &'a Review,
     /// The worst first.
-    entries: &'a [Entry<'a>],
+    entries: &'a [SkillEntry<'a>],
     rollup: Rollup<'a>,
 }
 
 /// A skill with its place on the page.
-struct Entry<'a> {
+struct SkillEntry<'a> {
     anchor: usize,
     rating: &'a Rating,
     name: String,
@@ -44,10 +44,10 @@ struct Entry<'a> {
 }
 
 /// The defects of one level, as an item of what to fix first.
-struct Step<'a> {
+struct FixStep<'a> {
     count: String,
     kinds: String,
-    skills: Vec<&'a Entry<'a>>,
+    skills: Vec<&'a SkillEntry<'a>>,
 }
 
 pub fn render(review: &Review) -> Result<String> {
@@ -55,7 +55,7 @@ pub fn render(review: &Review) -> Result<String> {
     for defect in review.defects.iter().filter(|defect| defect.level != Level::Note) {
         by_skill.entry(defect.skill_path.as_ref()).or_default().push(defect);
     }
-    let entries = review.skills.iter().zip(1..).map(|(rating, anchor)| Entry {
+    let entries = review.skills.iter().zip(1..).map(|(rating, anchor)| SkillEntry {
         anchor,
         rating,
         name: reveal(&rating.skill_name),
@@ -64,7 +64,7 @@ pub fn render(review: &Review) -> Result<String> {
     });
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by(|a, b| {
-        let gravity = |it: &Entry<'_>| (it.rating.status, Reverse(it.rating.risk_level));
+        let gravity = |it: &SkillEntry<'_>| (it.rating.status, Reverse(it.rating.risk_level));
         gravity(a).cmp(&gravity(b)).then(a.rating.overall_score.total_cmp(&b.rating.overall_score))
     });
     let shell = Shell::new(include_str!("../assets/skills.css"), "");
@@ -89,7 +89,7 @@ impl Page<'_> {
         groups.into_iter().filter(|(_, defects, _)| !defects.is_empty()).collect()
     }
 
-    fn step(&self, level: Level) -> Option<Step<'_>> {
+    fn step(&self, level: Level) -> Option<FixStep<'_>> {
         let defects = self.defects(level);
         let mut rules: Vec<_> = defects.iter().map(|defect| defect.rule).collect();
         rules.sort();
@@ -100,14 +100,14 @@ impl Page<'_> {
             count => format!("`{}` ×{count}", run[0]),
         });
         let skills = self.entries.iter().filter(|it| it.defects.iter().any(|it| it.level == level));
-        (!defects.is_empty()).then(|| Step {
+        (!defects.is_empty()).then(|| FixStep {
             count: counted(defects.len(), level.label()),
             kinds: Vec::from_iter(kinds).join(", "),
             skills: skills.collect(),
         })
     }
 
-    fn at_risk(&self, risk: Risk) -> Vec<&Entry<'_>> {
+    fn at_risk(&self, risk: Risk) -> Vec<&SkillEntry<'_>> {
         self.entries.iter().filter(|entry| entry.rating.risk_level == risk).collect()
     }
 
@@ -123,12 +123,12 @@ impl Page<'_> {
     }
 
     /// The skill that sets the overall risk.
-    fn riskiest(&self) -> Option<&Entry<'_>> {
+    fn riskiest(&self) -> Option<&SkillEntry<'_>> {
         self.at_risk(self.review.overall_risk_level).first().copied()
     }
 }
 
-impl Entry<'_> {
+impl SkillEntry<'_> {
     /// A category's score as text, and the class that colours it.
     fn cell(&self, category: &Category) -> (String, &'static str) {
         match self.rating.range(*category) {

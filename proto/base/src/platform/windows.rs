@@ -1,11 +1,12 @@
 //! Windows: a named pipe that only its owner can open.
 
+use std::convert::Infallible;
 use std::fs::{self, File};
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 
 use interprocess::local_socket::{ListenerOptions, PeerCreds};
 use interprocess::os::windows::local_socket::ListenerOptionsExt;
@@ -17,8 +18,11 @@ use super::folder_in;
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
-pub fn default_home() -> Option<PathBuf> {
-    Some(folder_in("LOCALAPPDATA")?.join("docket"))
+/// A file that another process is deleting cannot be opened.
+pub const CAN_REMOVE_OPEN_FILES: bool = false;
+
+pub fn state_folder() -> Option<PathBuf> {
+    folder_in("LOCALAPPDATA")
 }
 
 /// The folder inherits the access list of the user's profile.
@@ -26,12 +30,16 @@ pub fn make_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
-pub fn socket_path(_folder: &Path, hash: u64) -> io::Result<PathBuf> {
-    Ok(format!(r"\\.\pipe\docket-{hash:016x}").into())
+pub fn is_private_folder(_path: &Path) -> io::Result<bool> {
+    Ok(true)
 }
 
-pub fn machine_wide_folder() -> io::Result<PathBuf> {
-    let folder = default_home().ok_or(io::ErrorKind::NotFound)?.join("run");
+pub fn socket_path(program: &str, _folder: &Path, hash: u64) -> io::Result<PathBuf> {
+    Ok(format!(r"\\.\pipe\{program}-{hash:016x}").into())
+}
+
+pub fn machine_wide_folder(program: &str) -> io::Result<PathBuf> {
+    let folder = state_folder().ok_or(io::ErrorKind::NotFound)?.join(program).join("run");
     make_private_folder(&folder)?;
     Ok(folder)
 }
@@ -59,6 +67,25 @@ pub fn is_same_file(_file: &File, path: &Path) -> bool {
     path.exists()
 }
 
+pub fn is_descriptor(_path: &Path) -> bool {
+    false
+}
+
+/// A process cannot be replaced, so this one waits, and ends as the other did.
+pub fn hand_over(command: &mut Command) -> io::Result<Infallible> {
+    let status = command.status()?;
+    std::process::exit(status.code().ok_or_else(|| io::Error::other(status.to_string()))?)
+}
+
+pub fn spawn_group(command: &mut Command) -> io::Result<Child> {
+    command.spawn()
+}
+
+/// Ends the leader alone.
+pub fn kill_group(leader: &mut Child) -> io::Result<()> {
+    leader.kill()
+}
+
 pub fn prepare_daemon(command: &mut Command) {
     // Networking fails without SystemRoot.
     let system = folder_in("SystemRoot").unwrap_or_else(|| r"C:\Windows".into());
@@ -84,7 +111,6 @@ pub fn prepare_daemon(command: &mut Command) {
 #[allow(unsafe_code)]
 pub unsafe fn detach() {}
 
-/// Git for Windows runs any hook that it finds.
 pub fn file_identity(file: &fs::Metadata) -> (u64, Option<std::time::SystemTime>) {
     (0, file.modified().ok())
 }
@@ -93,6 +119,7 @@ pub fn prefer_a_small_heap() {}
 
 pub fn release_free_memory() {}
 
+/// Git for Windows runs any hook that it finds.
 pub fn is_executable(_path: &Path) -> bool {
     true
 }

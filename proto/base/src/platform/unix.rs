@@ -1,27 +1,33 @@
 //! Linux and macOS: a socket file in a folder that only its owner can enter.
 
+use std::convert::Infallible;
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 use std::time::{Duration, SystemTime};
 
 use interprocess::local_socket::{ListenerOptions, PeerCreds};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::folder_in;
 
 /// macOS has room for 104 bytes and Linux for 108, the final zero included.
 const LONGEST_SOCKET_PATH: usize = 103;
 
-pub fn default_home() -> Option<PathBuf> {
-    let state = if cfg!(target_os = "macos") {
-        std::env::home_dir()?.join("Library/Application Support")
+/// Whether a file can be removed while others have it open or are opening it.
+pub const CAN_REMOVE_OPEN_FILES: bool = true;
+
+/// Where programs keep what they remember for this user.
+pub fn state_folder() -> Option<PathBuf> {
+    if cfg!(target_os = "macos") {
+        Some(std::env::home_dir()?.join("Library/Application Support"))
     } else {
-        folder_in("XDG_STATE_HOME").or_else(|| Some(std::env::home_dir()?.join(".local/state")))?
-    };
-    Some(state.join("docket"))
+        folder_in("XDG_STATE_HOME").or_else(|| Some(std::env::home_dir()?.join(".local/state")))
+    }
 }
 
 fn user_id() -> u32 {
@@ -33,31 +39,37 @@ pub fn make_private_folder(path: &Path) -> io::Result<()> {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
         _ => {}
     }
+    if is_private_folder(path)? {
+        return Ok(());
+    }
+    fs::set_permissions(path, Permissions::from_mode(0o700))
+}
+
+/// Whether only this user can enter. Fails for what [`make_private_folder`] could not mend.
+pub fn is_private_folder(path: &Path) -> io::Result<bool> {
     let found = fs::symlink_metadata(path)?;
     if !found.is_dir() {
         Err(io::Error::other("it is a file or a link, not a folder"))
     } else if found.uid() != user_id() {
         Err(io::Error::other("it belongs to another user"))
-    } else if found.mode() & 0o077 != 0 {
-        fs::set_permissions(path, Permissions::from_mode(0o700))
     } else {
-        Ok(())
+        Ok(found.mode() & 0o077 == 0)
     }
 }
 
 /// The socket in `folder`, or if that is too long a name, one named by `hash`.
-pub fn socket_path(folder: &Path, hash: u64) -> io::Result<PathBuf> {
-    let usual = folder.join("docket.sock");
+pub fn socket_path(program: &str, folder: &Path, hash: u64) -> io::Result<PathBuf> {
+    let usual = folder.join(format!("{program}.sock"));
     if usual.as_os_str().len() <= LONGEST_SOCKET_PATH {
         return Ok(usual);
     }
-    Ok(machine_wide_folder()?.join(format!("{hash:016x}.sock")))
+    Ok(machine_wide_folder(program)?.join(format!("{hash:016x}.sock")))
 }
 
 /// A private folder that all of this user's processes agree on, whatever their state folder.
-pub fn machine_wide_folder() -> io::Result<PathBuf> {
+pub fn machine_wide_folder(program: &str) -> io::Result<PathBuf> {
     // Not $TMPDIR, which differs between a shell, a hook and an editor.
-    let folder = PathBuf::from(format!("/tmp/docket-{}", user_id()));
+    let folder = PathBuf::from(format!("/tmp/{program}-{}", user_id()));
     make_private_folder(&folder)
         .map_err(|cause| io::Error::other(format!("{}: {cause}", folder.display())))?;
     Ok(folder)
@@ -98,12 +110,31 @@ pub fn file_identity(file: &fs::Metadata) -> (u64, Option<SystemTime>) {
     (file.ino(), SystemTime::UNIX_EPOCH.checked_add(changed))
 }
 
+/// Whether `path` stands for a file that is already open, as `/dev/stdout` comes to.
+pub fn is_descriptor(path: &Path) -> bool {
+    path.starts_with("/dev/fd") || path.starts_with("/proc")
+}
+
 pub fn is_executable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| file.mode() & 0o100 != 0)
 }
 
 pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+/// Runs `command` in place of this process.
+pub fn hand_over(command: &mut Command) -> io::Result<Infallible> {
+    Err(command.exec())
+}
+
+/// Starts `command` so that [`kill_group`] can end it with all that it starts.
+pub fn spawn_group(command: &mut Command) -> io::Result<Child> {
+    command.process_group(0).spawn()
+}
+
+pub fn kill_group(leader: &mut Child) -> io::Result<()> {
+    kill_process_group(Pid::from_child(leader), Signal::KILL).or_else(|_| leader.kill())
 }
 
 /// Gives the daemon an empty environment. It leaves the terminal itself, in [`detach`].

@@ -6,7 +6,7 @@ use docket_proto::project_root;
 use gen_lsp_types::Uri;
 
 #[derive(Clone, PartialEq)]
-pub struct Place {
+pub struct FileLocation {
     /// With links resolved, as git knows it.
     pub path: PathBuf,
     /// None outside every project and workspace folder.
@@ -20,7 +20,7 @@ pub fn local_path(uri: &Uri) -> Option<PathBuf> {
     uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
 }
 
-impl Place {
+impl FileLocation {
     pub fn of(uri: &Uri, workspace: &[PathBuf]) -> Option<Self> {
         let spelled = local_path(uri)?;
         // A new file does not exist yet, and perhaps nor does its folder.

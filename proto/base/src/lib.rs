@@ -1,0 +1,16 @@
+//! Safe reading and writing of files, locks, escaping and platform differences.
+//!
+//! Nothing here knows findings, requests or settings. Failures are plain I/O errors whose text
+//! follows "cannot read FILE: ", and the caller adds the next step.
+
+pub mod escape;
+pub mod links;
+pub mod lock;
+pub mod markdown;
+pub mod platform;
+pub mod read;
+pub mod write;
+
+mod mutex;
+
+pub use mutex::MutexExt;
