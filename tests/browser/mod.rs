@@ -2,9 +2,6 @@
 
 mod skills;
 
-use std::io::ErrorKind;
-use std::net::TcpListener;
-
 use serde_json::{Value, json};
 
 use crate::formats::{report, with_every_kind};
@@ -86,7 +83,7 @@ fn dark_mode_is_light_on_dark() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_hostile_comment_runs_nothing_and_loads_nothing() {
-    let (world, server) = (World::new(), Server::start());
+    let (world, server) = (World::new(), SilentPort::open());
     let url = &server.url;
     let hostile = format!(
         "Cap the queue. <img src={url} onerror='ran=1'> ![a]({url}) [b](javascript:ran=1)\n\n\
@@ -107,7 +104,7 @@ fn a_hostile_comment_runs_nothing_and_loads_nothing() {
 #[test]
 #[ignore = "needs Chromium"]
 fn the_policy_would_stop_markup_that_got_through() {
-    let (world, server) = (World::with_debt(), Server::start());
+    let (world, server) = (World::with_debt(), SilentPort::open());
     let mut browser = showing(&world, &[]);
     let markup = format!("<img src={} onerror='ran=1'>", server.url);
     browser.evaluate(&format!("document.body.innerHTML = {markup:?}"));
@@ -116,22 +113,4 @@ fn the_policy_would_stop_markup_that_got_through() {
         browser.complaints.len() >= 2
     });
     server.assert_unvisited();
-}
-
-/// A port on this machine that no page should connect to.
-struct Server {
-    listener: TcpListener,
-    url: String,
-}
-
-impl Server {
-    fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        listener.set_nonblocking(true).unwrap();
-        Self { url: format!("http://{}/a", listener.local_addr().unwrap()), listener }
-    }
-
-    fn assert_unvisited(&self) {
-        assert_eq!(self.listener.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
-    }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Chromium, Server};
+use super::Chromium;
 use crate::skills::{report, run_review, skill, with_samples};
 use crate::support::*;
 
@@ -52,7 +52,7 @@ fn a_phone_scrolls_only_the_dashboard_sideways() {
 #[test]
 #[ignore = "needs Chromium"]
 fn a_hostile_skill_runs_nothing_and_loads_nothing() {
-    let (world, server) = (World::new(), Server::start());
+    let (world, server) = (World::new(), SilentPort::open());
     let hostile = format!("<img src={} onerror='ran=1'><script>ran=1</script>", server.url);
     skill(&world, "a", &format!("Never \u{202E}{hostile}"));
     world.write("<img src=b>/SKILL.md", &format!("---\nname: {hostile}\n---\n"));

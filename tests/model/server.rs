@@ -1,11 +1,11 @@
 //! A model on loopback that speaks both APIs, refuses what they refuse, and can misbehave.
 
-use std::collections::{HashMap, VecDeque};
-use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use serde_json::{Value, json};
+
+use crate::support::http::{self, Connection, Request, Response};
 
 pub const KEY: &str = "sk-test-5c1e9b";
 const SKILL: &str = "<skill_content";
@@ -69,7 +69,6 @@ pub fn surely(classification: &str) -> Value {
 impl Server {
     /// It finds every thread deferred by its second comment, and every finding RESOLVED.
     pub fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let state = State {
             read: |_| deferred_in(2),
             judge: |_| surely("RESOLVED"),
@@ -81,15 +80,9 @@ impl Server {
             calls: Vec::new(),
         };
         let shared = Arc::new((Mutex::new(state), Condvar::new()));
-        let url = format!("http://{}", listener.local_addr().unwrap());
-        let server = Self { url, shared: shared.clone() };
-        std::thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let shared = shared.clone();
-                std::thread::spawn(move || serve(&shared, stream));
-            }
-        });
-        server
+        let served = shared.clone();
+        let url = http::serve(move |request, connection| answer(&served, &request, connection));
+        Self { url, shared }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -119,23 +112,20 @@ impl Server {
     }
 }
 
-struct Request {
-    path: String,
-    headers: HashMap<String, String>,
-    body: Value,
-}
-
 #[derive(Clone, Copy)]
 enum Api {
     Anthropic,
     OpenAi,
 }
 
-fn serve((state, released): &(Mutex<State>, Condvar), mut stream: TcpStream) {
-    let Some(request) = read_request(&mut stream) else { return };
+fn answer(
+    (state, released): &(Mutex<State>, Condvar),
+    request: &Request,
+    mut connection: Connection,
+) {
     let api = if request.path == "/v1/messages" { Api::Anthropic } else { Api::OpenAi };
-    let (status, headers, body) = match api.admit(&request) {
-        Err((status, message)) => (status, String::new(), api.error(&message)),
+    let response = match api.admit(request) {
+        Err((status, message)) => api.error(status, &message),
         Ok(call) => {
             let mut locked = state.lock().unwrap();
             locked.calls.push(call.clone());
@@ -145,17 +135,13 @@ fn serve((state, released): &(Mutex<State>, Condvar), mut stream: TcpStream) {
             let text = answers(&locked, &call);
             drop(released.wait_while(locked, |state| state.is_held).unwrap());
             if matches!(fault, Fault::Hang) {
-                let _ = stream.read(&mut [0]);
+                connection.wait_until_closed();
             }
             state.lock().unwrap().in_flight -= 1;
             api.respond(&fault, text)
         }
     };
-    let length = body.len();
-    let _ = write!(
-        stream,
-        "HTTP/1.1 {status} Status\r\nconnection: close\r\ncontent-length: {length}\r\n{headers}\r\n{body}"
-    );
+    connection.send(&response);
 }
 
 fn answers(state: &State, call: &Call) -> String {
@@ -171,8 +157,8 @@ fn answers(state: &State, call: &Call) -> String {
 }
 
 impl Api {
-    fn admit(self, Request { path, headers, body }: &Request) -> Result<Call, (u16, String)> {
-        let header = |name: &str| headers.get(name).map_or("", String::as_str);
+    fn admit(self, request: &Request) -> Result<Call, (u16, String)> {
+        let (Request { path, body, .. }, header) = (request, |name| request.header(name));
         let messages = &body["messages"];
         let (key, instructions, user, is_valid) = match self {
             Self::Anthropic => (
@@ -214,13 +200,13 @@ impl Api {
         })
     }
 
-    fn respond(self, fault: &Fault, mut text: String) -> (u16, String, String) {
+    fn respond(self, fault: &Fault, mut text: String) -> Response {
         // Why it stopped, in Anthropic's words and in OpenAI's.
         let (stop_reason, finish_reason) = match fault {
             Fault::Status(status, headers) => {
-                return (*status, headers.clone(), self.error("Not now"));
+                return Response { headers: headers.clone(), ..self.error(*status, "Not now") };
             }
-            Fault::Page => return (200, String::new(), "<html>Sign in</html>".into()),
+            Fault::Page => return Response::new(200, "<html>Sign in</html>"),
             Fault::None | Fault::Hang => ("end_turn", "stop"),
             Fault::Garble(garble) => {
                 text = garble(text);
@@ -251,10 +237,10 @@ impl Api {
                 "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
             }),
         };
-        (200, String::new(), body.to_string())
+        Response::new(200, body)
     }
 
-    fn error(self, message: &str) -> String {
+    fn error(self, status: u16, message: &str) -> Response {
         let body = match self {
             Self::Anthropic => {
                 json!({"type": "error", "error": {"type": "api_error", "message": message}})
@@ -263,7 +249,7 @@ impl Api {
                 json!({"error": {"message": message, "type": "server_error", "code": null}})
             }
         };
-        body.to_string()
+        Response::new(status, body)
     }
 }
 
@@ -278,21 +264,5 @@ fn is_strict(schema: &Value) -> bool {
         }
         Some("array") => is_strict(&schema["items"]),
         other => other.is_some(),
-    }
-}
-
-fn read_request(stream: &mut TcpStream) -> Option<Request> {
-    let (mut bytes, mut chunk) = (Vec::new(), [0; 16384]);
-    loop {
-        let count = stream.read(&mut chunk).ok().filter(|&count| count > 0)?;
-        bytes.extend(&chunk[..count]);
-        let mut headers = [httparse::EMPTY_HEADER; 32];
-        let mut head = httparse::Request::new(&mut headers);
-        let httparse::Status::Complete(start) = head.parse(&bytes).unwrap() else { continue };
-        let Ok(body) = serde_json::from_slice(&bytes[start..]) else { continue };
-        let headers = head.headers.iter().map(|header| {
-            (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into_owned())
-        });
-        return Some(Request { path: head.path?.into(), headers: headers.collect(), body });
     }
 }

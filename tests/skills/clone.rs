@@ -1,7 +1,6 @@
 //! Targets that are git URLs.
 
 use std::io::Read;
-use std::net::TcpListener;
 
 use super::*;
 
@@ -40,13 +39,12 @@ fn a_failed_clone_says_why_and_leaves_nothing() {
 #[test]
 fn an_interrupted_or_killed_client_leaves_no_clone_and_no_git() {
     let world = World::new();
-    let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    server.set_nonblocking(true).unwrap();
-    let url = format!("https://{}/skills.git", server.local_addr().unwrap());
+    let server = SilentPort::open();
+    let url = format!("https://{}/skills.git", server.address);
     for (name, status) in [("INT", Some(130)), ("KILL", None)] {
         let (client, mut accepted) = (world.spawn(&["skills", "check", &url]), None);
         eventually("git connects", || {
-            accepted = server.accept().ok();
+            accepted = server.visitor();
             accepted.is_some()
         });
         assert_eq!(clones(&world), 1);
@@ -54,7 +52,7 @@ fn an_interrupted_or_killed_client_leaves_no_clone_and_no_git() {
         assert_eq!(Run::of(client).status, status);
         eventually("the clone is gone", || clones(&world) == 0);
 
-        let (mut connection, _) = accepted.unwrap();
+        let mut connection = accepted.unwrap();
         connection.set_nonblocking(true).unwrap();
         eventually("git's helper hangs up", || matches!(connection.read(&mut [0; 4096]), Ok(0)));
     }

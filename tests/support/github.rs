@@ -1,8 +1,6 @@
 //! A GitHub on loopback that can be told to misbehave.
 
 use std::collections::VecDeque;
-use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
@@ -10,6 +8,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::graphql::{self, Data};
+use super::http::{self, Connection, Response};
 use super::{Pull, TOKEN, rest};
 
 pub const REPOSITORY: &str = "acme/widgets";
@@ -38,10 +37,8 @@ pub enum Fault {
 #[derive(Clone)]
 pub struct Request {
     pub path: String,
-    pub authorization: String,
     /// Empty for a write.
     pub query: String,
-    body: Value,
 }
 
 #[derive(Default)]
@@ -63,19 +60,11 @@ pub struct GitHub {
 
 impl GitHub {
     pub fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let github = Self {
-            url: format!("http://{}", listener.local_addr().unwrap()),
-            state: Arc::default(),
-        };
+        let state = Arc::<Mutex<State>>::default();
+        let served = state.clone();
+        let url = http::serve(move |request, connection| answer(&served, &request, connection));
+        let github = Self { url, state };
         github.add_repository(REPOSITORY, None);
-        let state = github.state.clone();
-        std::thread::spawn(move || {
-            for stream in listener.incoming().flatten() {
-                let state = state.clone();
-                std::thread::spawn(move || serve(&state, stream));
-            }
-        });
         github
     }
 
@@ -163,74 +152,43 @@ impl GitHub {
     }
 }
 
-fn serve(state: &Mutex<State>, mut stream: TcpStream) {
-    let Some(request) = read_request(&mut stream) else { return };
+fn answer(state: &Mutex<State>, request: &http::Request, mut connection: Connection) {
+    let (path, authorization) = (&request.path, request.header("authorization"));
+    let query = request.body["query"].as_str().unwrap_or_default();
     let mut locked = state.lock().unwrap();
-    locked.requests.push(request.clone());
-    let is_write = request.query.is_empty();
+    locked.requests.push(Request { path: path.clone(), query: query.into() });
+    let is_write = query.is_empty();
     locked.write_times.extend(is_write.then(Instant::now));
     let faults = if is_write { &mut locked.write_faults } else { &mut locked.faults };
     let fault = faults.pop_front().unwrap_or(Fault::None);
-    let (status, headers, body) = match fault {
-        _ if request.authorization != format!("Bearer {TOKEN}") => {
-            (401, String::new(), json!({"message": "Bad credentials"}).to_string())
-        }
-        Fault::BadGateway => (502, String::new(), "<html>Bad Gateway</html>".into()),
-        Fault::SlowDown => {
-            (403, "retry-after: 1\r\n".into(), json!({"message": "Slow down."}).to_string())
-        }
+    let refusal = |status, message| Response::new(status, json!({"message": message}));
+    let mut response = match fault {
+        _ if authorization != format!("Bearer {TOKEN}") => refusal(401, "Bad credentials"),
+        Fault::BadGateway => Response::new(502, "<html>Bad Gateway</html>"),
+        Fault::SlowDown => refusal(403, "Slow down.").with("retry-after", 1),
         Fault::BudgetSpent => {
-            let headers = format!(
-                "x-ratelimit-remaining: 0\r\nx-ratelimit-reset: {}\r\n",
-                Timestamp::now().as_second()
-            );
-            (
-                200,
-                headers,
-                json!({"errors": [{"type": "RATE_LIMITED", "message": "Spent."}]}).to_string(),
-            )
+            Response::new(200, json!({"errors": [{"type": "RATE_LIMITED", "message": "Spent."}]}))
+                .with("x-ratelimit-remaining", 0)
+                .with("x-ratelimit-reset", Timestamp::now().as_second())
         }
-        Fault::Refuse(status, message) => {
-            (status, String::new(), json!({"message": message}).to_string())
-        }
-        Fault::Redirect(url) => (307, format!("location: {url}\r\n"), String::new()),
-        _ if is_write => (
-            201,
-            String::new(),
-            rest::write(&mut locked.data, &request.path, &request.body).to_string(),
-        ),
-        _ => (200, String::new(), graphql::execute(&locked.data, &request.query).to_string()),
+        Fault::Refuse(status, message) => refusal(status, message),
+        Fault::Redirect(url) => Response::new(307, "").with("location", url),
+        _ if is_write => Response::new(201, rest::write(&mut locked.data, path, &request.body)),
+        _ => Response::new(200, graphql::execute(&locked.data, query)),
     };
     locked.hanging += usize::from(matches!(fault, Fault::Hang));
     drop(locked);
-    if matches!(fault, Fault::Hang) {
-        let _ = stream.read(&mut [0]);
-        state.lock().unwrap().hanging -= 1;
-        return;
-    }
-    let head = format!(
-        "HTTP/1.1 {status} Status\r\nconnection: close\r\ncontent-length: {}\r\n{headers}\r\n",
-        if matches!(fault, Fault::Huge) { 1 << 30 } else { body.len() }
-    );
-    let sent = if matches!(fault, Fault::Drop) { body.len() / 2 } else { body.len() };
-    let _ = stream.write_all(&[head.as_bytes(), &body.as_bytes()[..sent]].concat());
-}
-
-fn read_request(stream: &mut TcpStream) -> Option<Request> {
-    let (mut bytes, mut chunk) = (Vec::new(), [0; 16384]);
-    loop {
-        let count = stream.read(&mut chunk).ok().filter(|&count| count > 0)?;
-        bytes.extend(&chunk[..count]);
-        let mut headers = [httparse::EMPTY_HEADER; 32];
-        let mut head = httparse::Request::new(&mut headers);
-        let httparse::Status::Complete(start) = head.parse(&bytes).unwrap() else { continue };
-        let Ok(body) = serde_json::from_slice::<Value>(&bytes[start..]) else { continue };
-        let authorization = head.headers.iter().find(|header| header.name == "authorization");
-        return Some(Request {
-            path: head.path?.into(),
-            authorization: String::from_utf8_lossy(authorization?.value).into(),
-            query: body["query"].as_str().unwrap_or_default().into(),
-            body,
-        });
+    match fault {
+        Fault::Hang => {
+            connection.wait_until_closed();
+            state.lock().unwrap().hanging -= 1;
+        }
+        Fault::Drop => {
+            let length = response.body.len();
+            response.body.truncate(response.body.floor_char_boundary(length / 2));
+            connection.send_as_part_of(&response, length);
+        }
+        Fault::Huge => connection.send_as_part_of(&response, 1 << 30),
+        _ => connection.send(&response),
     }
 }

@@ -3,6 +3,7 @@
 pub mod chromium;
 mod github;
 mod graphql;
+pub mod http;
 mod plugin;
 mod pulls;
 mod rest;
@@ -22,6 +23,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub use self::github::{Fault, GitHub, REPOSITORY};
+pub use self::http::SilentPort;
 pub use self::plugin::Plugin;
 pub use self::pulls::{DEFERRAL, Pull};
 pub use self::run::Run;
@@ -73,6 +75,7 @@ pub struct World {
     folder: TempDir,
     pub github: GitHub,
     pub clone: PathBuf,
+    pub docket_path: PathBuf,
     variables: RefCell<BTreeMap<String, String>>,
     commits: Cell<i64>,
 }
@@ -80,6 +83,11 @@ pub struct World {
 impl World {
     /// A clone of `acme/widgets` with no commits, and a GitHub with no pull requests.
     pub fn new() -> Self {
+        Self::running(env!("CARGO_BIN_EXE_docket").into())
+    }
+
+    /// The same, with another build of docket.
+    pub fn running(docket_path: PathBuf) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
         let (github, inside) = (GitHub::start(), |name| root.join(name).display().to_string());
@@ -96,8 +104,14 @@ impl World {
         ];
         let variables =
             RefCell::new(variables.map(|(name, value)| (name.to_owned(), value)).into());
-        let world =
-            Self { folder, github, clone: root.join("clone"), variables, commits: Cell::new(0) };
+        let world = Self {
+            folder,
+            github,
+            clone: root.join("clone"),
+            docket_path,
+            variables,
+            commits: Cell::new(0),
+        };
         world.program("gh", "exit 1");
         world.program("ssh", "exit 1");
         fs::create_dir(&world.clone).unwrap();
@@ -195,12 +209,12 @@ impl World {
     }
 
     pub fn spawn(&self, args: &[&str]) -> Child {
-        self.command(env!("CARGO_BIN_EXE_docket"), args).spawn().unwrap()
+        self.command(&self.docket_path, args).spawn().unwrap()
     }
 
     /// Runs docket with `input` on its standard input.
     pub fn typing(&self, input: &str, args: &[&str]) -> Run {
-        let mut command = self.command(env!("CARGO_BIN_EXE_docket"), args);
+        let mut command = self.command(&self.docket_path, args);
         let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         Run::of(child)
@@ -246,7 +260,7 @@ impl World {
 
 impl Drop for World {
     fn drop(&mut self) {
-        let _ = self.command(env!("CARGO_BIN_EXE_docket"), &["daemon", "stop"]).output();
+        let _ = self.command(&self.docket_path, &["daemon", "stop"]).output();
     }
 }
 
