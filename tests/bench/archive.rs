@@ -1,23 +1,31 @@
 //! A real repository's history: bitcoin-core/secp256k1.
 
 use std::fs;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use crate::daily;
 use crate::harness::{self, Bench, daemon_memory, docket, medians};
-use crate::simulator::{self, Simulator};
-use crate::support::World;
+use crate::simulator::Simulator;
+use crate::table::Amount;
 
 const REPOSITORY: &str = "bitcoin-core/secp256k1";
 const AUDIT: &[&str] = &["audit", "all", "--offline"];
 
+/// Of gh and jq, without and with latency. They are the same for every build of docket.
+static BASELINES: OnceLock<[Value; 2]> = OnceLock::new();
+
 pub fn run(bench: &mut Bench) {
-    let inputs = ["DOCKET_BENCH_ARCHIVE", "DOCKET_BENCH_CODE", simulator::VARIABLE];
-    let [Ok(archive), Ok(code), Ok(_)] = inputs.map(std::env::var) else {
-        return bench.skip("secp256k1", &format!("set {}", inputs.join(", ")));
+    let inputs = ["DOCKET_BENCH_ARCHIVE", "DOCKET_BENCH_CODE"];
+    let [Some(archive), Some(code)] = inputs.map(harness::folder_in) else {
+        return bench.skip("secp256k1", &format!("set {}", inputs.join(" and ")));
     };
+    if let Some(program) = harness::lacking(&["node", "npm", "gh", "jq"]) {
+        return bench.skip("secp256k1", &format!("{program} is not on PATH"));
+    }
+    let [archive, code] = [archive, code].map(|folder| folder.display().to_string());
     let serve = |latency| {
         Simulator::start(&[
             "--backup",
@@ -31,12 +39,11 @@ pub fn run(bench: &mut Bench) {
         ])
     };
     let seconds = |baseline: &Value| Duration::from_secs_f64(baseline["seconds"].as_f64().unwrap());
-    let quick_baseline = seconds(&serve("0").baseline(REPOSITORY));
+    let [quick_baseline, baseline] =
+        BASELINES.get_or_init(|| ["0", "300"].map(|latency| serve(latency).baseline(REPOSITORY)));
     let github = serve("300");
-    let baseline = github.baseline(REPOSITORY);
-    github.control("reset", &json!({ "limits": true }));
 
-    let mut world = World::new();
+    let mut world = bench.world();
     let clone = world.path("secp256k1");
     world.git(&["clone", "--quiet", &code, &clone.to_string_lossy()]);
     world.clone = clone;
@@ -46,15 +53,9 @@ pub fn run(bench: &mut Bench) {
     let started = Instant::now();
     let points = world.json(&["sync", "all"])["points"].as_f64().unwrap();
     let sync = started.elapsed();
-    let their_points = baseline["points"].as_f64().unwrap();
-    bench.row(
-        "First `sync all`, points",
-        &points.to_string(),
-        &format!("gh and jq, {their_points}"),
-        points / their_points,
-        0.333,
-    );
-    bench.ratio("First `sync all` at 300 ms latency", sync, ("gh and jq", seconds(&baseline)), 0.5);
+    let theirs = ("gh and jq", Amount::Points(baseline["points"].as_f64().unwrap()));
+    bench.row("First `sync all`, points", Amount::Points(points), theirs, 0.333);
+    bench.ratio("First `sync all` at 300 ms latency", sync, ("gh and jq", seconds(baseline)), 0.5);
 
     let audit = || harness::run(&mut docket(&world, AUDIT), "");
     let first = audit();
@@ -63,7 +64,7 @@ pub fn run(bench: &mut Bench) {
     bench.ratio(
         "Repeat `audit all --offline`",
         repeat,
-        ("gh and jq at no latency", quick_baseline),
+        ("gh and jq at no latency", seconds(quick_baseline)),
         0.005,
     );
 

@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use crate::harness::{self, Bench, docket, medians, run_true};
-use crate::support::{World, assert_has};
+use crate::support::assert_has;
 
 const ROUNDS: usize = 200;
 
 pub fn run(bench: &mut Bench) {
-    let world = World::new();
+    let world = bench.world();
     let conventions: Value = (0..50).map(convention).collect();
     world.write(".auto-context/conventions.json", &format!("{conventions:#}"));
     world.write("CLAUDE.md", &"## Building\n\nRun this first:\n\n```sh\nmake\n```\n\n".repeat(40));

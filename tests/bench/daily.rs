@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::harness::{self, Bench, daemon_memory, docket, medians, percentile};
-use crate::support::{DEFERRAL, PUSH, Plugin, Pull, QUEUE, World};
+use crate::support::{DEFERRAL, PUSH, Plugin, Pull, QUEUE, QUEUE_PATH, World};
+use crate::table::Amount;
 
 const FILES: u64 = 50;
 
 pub fn run(bench: &mut Bench) {
-    let world = World::new();
+    let world = bench.world();
     let paths: Vec<_> = (0..FILES).map(|file| format!("src/queue{file}.rs")).collect();
     let merge =
         world.commit("Add the queues", &paths.iter().map(|it| (&**it, QUEUE)).collect::<Vec<_>>());
@@ -47,8 +48,8 @@ pub fn run(bench: &mut Bench) {
     let before = daemon_memory(&world, "VmRSS");
     (0..100_000).for_each(|_| _ = round_trip(&list));
     if let Some((before, after)) = before.zip(daemon_memory(&world, "VmRSS")) {
-        let (work, measured) = ("Memory after 100,000 requests", format!("{after:.1} MB"));
-        bench.row(work, &measured, &format!("before, {before:.1} MB"), after / before, 1.05);
+        let [before, after] = [before, after].map(Amount::Megabytes);
+        bench.row("Memory after 100,000 requests", after, ("before", before), 1.05);
     }
 
     add(1000..2500);
@@ -70,7 +71,8 @@ pub fn run(bench: &mut Bench) {
 /// GitHub's longest comment is 64 kB, and anyone can write one.
 fn long_comments(bench: &mut Bench) {
     let [short, long] = [8 << 10, 64 << 10].map(|bytes| {
-        let world = World::with_debt();
+        let world = bench.world();
+        world.github.put(world.merge_queue(1).thread(QUEUE_PATH, QUEUE, PUSH, DEFERRAL));
         world.audit();
         let units = ["a", "`a", "(a ", "<!-- ", "<details>", "we should add ", "- Next PR\n"];
         for (unit, number) in units.into_iter().zip(2..) {

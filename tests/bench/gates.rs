@@ -16,7 +16,7 @@ const FILE: &str = ".ratchet/review-context/run.yaml";
 type Reporter = fn(usize, bool) -> Value;
 
 pub fn run(bench: &mut Bench) {
-    let world = World::new();
+    let world = bench.world();
     let usual = SecondRound::prepare(&world, 5, reworded);
     let [record, baseline] =
         medians(200, [&mut || usual.time(), &mut || harness::run_true(&world)]);

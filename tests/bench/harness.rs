@@ -1,39 +1,38 @@
-//! Times things side by side, and prints each as a row of a Markdown table.
+//! Times things side by side, and collects each as a row.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::support::World;
+use crate::table::{Amount, Row};
 
+/// One run of a group, on one build.
 pub struct Bench {
-    missed: usize,
+    docket_path: PathBuf,
+    pub rows: Vec<Row>,
+    /// What was not run, and why.
+    pub skipped: Vec<(String, String)>,
 }
 
 impl Bench {
-    pub fn start() -> Self {
-        println!("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|");
-        Self { missed: 0 }
+    pub fn new(docket_path: PathBuf) -> Self {
+        Self { docket_path, rows: Vec::new(), skipped: Vec::new() }
     }
 
-    /// Prints how `measured` compares with `against`, which it should exceed at most `limit` times.
+    pub fn world(&self) -> World {
+        World::running(self.docket_path.clone())
+    }
+
+    /// Notes how `measured` compares with `against`, which it should exceed at most `limit` times.
     pub fn ratio(&mut self, work: &str, measured: Duration, against: (&str, Duration), limit: f64) {
-        let (baseline, time) = against;
-        let ratio = measured.as_secs_f64() / time.as_secs_f64();
-        self.row(
-            work,
-            &format!("{measured:.1?}"),
-            &format!("{baseline}, {time:.1?}"),
-            ratio,
-            limit,
-        );
+        self.row(work, Amount::Time(measured), (against.0, Amount::Time(against.1)), limit);
     }
 
-    pub fn row(&mut self, work: &str, measured: &str, against: &str, ratio: f64, limit: f64) {
-        let verdict = if ratio <= limit { "" } else { ", **missed**" };
-        self.missed += usize::from(ratio > limit);
-        let digits = if ratio < 0.1 { 4 } else { 2 };
-        println!("| {work} | {measured} | {against} | {ratio:.digits$} | ≤ {limit}{verdict} |");
+    pub fn row(&mut self, work: &str, measured: Amount, against: (&str, Amount), limit: f64) {
+        let (baseline, against) = (against.0.into(), against.1);
+        self.rows.push(Row { work: work.into(), measured, baseline, against, limit });
     }
 
     /// Compares the whole `docket` process, given `input`, with the start of `true`.
@@ -52,20 +51,42 @@ impl Bench {
 
     pub fn memory(&mut self, work: &str, megabytes: Option<f64>, limit: f64) {
         match megabytes {
-            Some(used) => {
-                self.row(work, &format!("{used:.0} MB"), &format!("{limit} MB"), used / limit, 1.0)
-            }
+            Some(used) => self.row(
+                work,
+                Amount::Megabytes(used),
+                ("the limit", Amount::Megabytes(limit)),
+                1.0,
+            ),
             None => self.skip(work, "needs Linux"),
         }
     }
 
     pub fn skip(&mut self, work: &str, why: &str) {
-        println!("| {work} | not run: {why} | | | |");
+        self.skipped.push((work.into(), why.into()));
     }
+}
 
-    pub fn finish(self) {
-        println!("\nTargets missed: {}", self.missed);
-    }
+/// The folder that a variable names, as a path that holds from any other folder.
+pub fn folder_in(variable: &str) -> Option<PathBuf> {
+    let named = PathBuf::from(std::env::var_os(variable)?);
+    let folder = named.canonicalize().ok().filter(|path| path.is_dir());
+    Some(folder.unwrap_or_else(|| refuse(&format!("{variable} must name a folder, not {named:?}"))))
+}
+
+pub fn number_in(variable: &str) -> Option<u32> {
+    let text = std::env::var(variable).ok()?;
+    let number = text.parse().ok().filter(|&number| number > 0);
+    Some(number.unwrap_or_else(|| refuse(&format!("{variable} must be 1 or more, not {text:?}"))))
+}
+
+pub fn refuse(cause: &str) -> ! {
+    eprintln!("error: {cause}\nhint: see \"Inputs\" in docs/performance.md");
+    std::process::exit(2)
+}
+
+/// The first of these programs that is not on PATH.
+pub fn lacking<'a>(programs: &[&'a str]) -> Option<&'a str> {
+    programs.iter().copied().find(|name| Command::new(name).arg("--version").output().is_err())
 }
 
 /// The median of the times that each piece of work reports. They take turns, so that noise hits
@@ -89,7 +110,7 @@ pub fn percentile(mut times: Vec<Duration>, percent: usize) -> Duration {
 }
 
 pub fn docket(world: &World, args: &[&str]) -> Command {
-    world.command(env!("CARGO_BIN_EXE_docket"), args)
+    world.command(&world.docket_path, args)
 }
 
 /// By its path, as docket is, so that neither pays for a search.

@@ -1,4 +1,4 @@
-//! Measures docket against its targets: `cargo bench [-- GROUP…]`.
+//! Measures docket against its targets, or against another build: `cargo bench [-- GROUP…]`.
 
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
@@ -16,8 +16,12 @@ mod scale;
 mod simulator;
 mod skills;
 mod synthesis;
+mod table;
 
-use harness::Bench;
+use std::path::{Path, PathBuf};
+
+use harness::{Bench, folder_in, number_in, refuse};
+use table::{Amount, Comparison};
 
 type Group = (&'static str, fn(&mut Bench));
 
@@ -32,12 +36,74 @@ const GROUPS: &[Group] = &[
 ];
 
 fn main() {
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    let mut bench = Bench::start();
-    for (name, run) in GROUPS {
-        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
-            run(&mut bench);
-        }
+    let (flags, wanted): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|it| it.starts_with('-'));
+    // `cargo test --all-targets` starts benchmarks too, without this flag.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return;
     }
-    bench.finish();
+    let group = |name: &String| {
+        let known = GROUPS.iter().find(|group| group.0 == name);
+        *known.unwrap_or_else(|| refuse(&format!("there is no group {name:?}")))
+    };
+    let groups =
+        if wanted.is_empty() { GROUPS.into() } else { Vec::from_iter(wanted.iter().map(group)) };
+    let build = build_in("DOCKET_BENCH_BINARIES").unwrap_or(env!("CARGO_BIN_EXE_docket").into());
+    match build_in("DOCKET_BENCH_AGAINST") {
+        None => against_targets(&groups, &build),
+        Some(other) => against_build(&groups, [&build, &other]),
+    }
+}
+
+/// The `docket` in the folder that a variable names.
+fn build_in(variable: &str) -> Option<PathBuf> {
+    let folder = folder_in(variable)?;
+    if !["docket", "docketd"].iter().all(|program| folder.join(program).is_file()) {
+        refuse(&format!("{variable} must name a folder with docket and docketd, not {folder:?}"));
+    }
+    Some(folder.join("docket"))
+}
+
+fn measure((_, run): Group, build: &Path) -> Bench {
+    let mut bench = Bench::new(build.into());
+    run(&mut bench);
+    bench
+}
+
+fn against_targets(groups: &[Group], build: &Path) {
+    println!("{}", table::Row::HEADER);
+    let mut missed = 0;
+    for &group in groups {
+        let bench = measure(group, build);
+        bench.rows.iter().for_each(|row| println!("{row}"));
+        table::print_skipped(&bench.skipped);
+        missed += bench.rows.iter().filter(|row| row.is_missed()).count();
+    }
+    println!("\nTargets missed: {missed}");
+}
+
+/// The builds take turns, and each keeps its best figure for a row, since noise only adds.
+fn against_build(groups: &[Group], builds: [&Path; 2]) {
+    let rounds = number_in("DOCKET_BENCH_ROUNDS").unwrap_or(3);
+    println!("{}", Comparison::HEADER);
+    let mut worse = 0;
+    for &group in groups {
+        let mut runs = [Vec::new(), Vec::new()];
+        for round in 0..rounds {
+            for side in if round % 2 == 0 { [0, 1] } else { [1, 0] } {
+                runs[side].push(measure(group, builds[side]));
+            }
+        }
+        for (at, row) in runs[0][0].rows.iter().enumerate() {
+            let best = |runs: &Vec<Bench>| {
+                runs.iter().map(|run| run.rows[at].measured).reduce(Amount::least).unwrap()
+            };
+            let [this, other] = runs.each_ref().map(best);
+            let comparison = Comparison { work: &row.work, this, other };
+            println!("{comparison}");
+            worse += usize::from(comparison.is_worse());
+        }
+        table::print_skipped(&runs[0][0].skipped);
+    }
+    println!("\nRows more than a fifth worse: {worse}");
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use crate::daily;
 use crate::harness::{self, Bench, daemon_memory, docket, medians};
-use crate::simulator::{self, Simulator};
-use crate::support::{World, ids};
+use crate::simulator::Simulator;
+use crate::support::ids;
+use crate::table::Amount;
 
 const SIZES: [u32; 3] = [1_000, 10_000, 100_000];
 /// How far from proportion still counts as in proportion.
@@ -16,27 +17,24 @@ const FOLDERS: [&str; 8] = ["core", "net", "store", "cli", "api", "auth", "util"
 /// Each is for one pull request, or for one finding shown.
 struct Costs {
     sync: Duration,
-    bytes: f64,
+    index: Amount,
     list: Duration,
     audit: Duration,
 }
 
 pub fn run(bench: &mut Bench) {
-    if simulator::folder().is_none() {
-        return bench.skip("Scale", &format!("set {}", simulator::VARIABLE));
+    if let Some(program) = harness::lacking(&["node", "npm"]) {
+        return bench.skip("Scale", &format!("{program} is not on PATH"));
     }
-    let largest = std::env::var("DOCKET_BENCH_LARGEST").map_or(u32::MAX, |it| it.parse().unwrap());
+    let largest = harness::number_in("DOCKET_BENCH_LARGEST").unwrap_or(u32::MAX);
     let small = measure(bench, SIZES[0]);
     for size in SIZES[1..].iter().copied().filter(|&size| size <= largest) {
         let (large, against) = (measure(bench, size), "at 1,000");
         bench.ratio(&format!("Sync of {size}, for each"), large.sync, (against, small.sync), SLACK);
-        let kilobytes = |costs: &Costs| format!("{:.1} kB", costs.bytes / 1e3);
-        let work = format!("Index of {size}, for each");
         bench.row(
-            &work,
-            &kilobytes(&large),
-            &format!("{against}, {}", kilobytes(&small)),
-            large.bytes / small.bytes,
+            &format!("Index of {size}, for each"),
+            large.index,
+            (against, small.index),
             SLACK,
         );
         bench.ratio(
@@ -56,7 +54,7 @@ pub fn run(bench: &mut Bench) {
 
 fn measure(bench: &mut Bench, size: u32) -> Costs {
     let github = Simulator::start(&["--synthetic", &size.to_string(), "--no-rate-limits"]);
-    let world = World::new();
+    let world = bench.world();
     world.git(&["remote", "set-url", "origin", "https://github.com/acme/big"]);
     world.set("GITHUB_API_URL", &github.url);
     world.set("DOCKET_REFRESH_SECONDS", "0");
@@ -77,5 +75,6 @@ fn measure(bench: &mut Bench, size: u32) -> Costs {
     let (list, audit) = (each(&["list", &file]), each(&["audit", "14d", "--offline"]));
     let index = world.path("state/index/index.redb").metadata().unwrap();
     bench.memory(&format!("Daemon's peak at {size}"), daemon_memory(&world, "VmHWM"), 250.0);
-    Costs { sync, bytes: (index.blocks() * 512) as f64 / f64::from(size), list, audit }
+    let index = Amount::Kilobytes((index.blocks() * 512) as f64 / 1e3 / f64::from(size));
+    Costs { sync, index, list, audit }
 }

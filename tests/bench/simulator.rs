@@ -1,31 +1,28 @@
-//! Drives a GitHub simulator from outside the project. docs/performance.md says what it must offer.
+//! Drives the stand-in for GitHub in `tests/simulator`, which prices queries as GitHub does.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
-pub const VARIABLE: &str = "DOCKET_BENCH_SIMULATOR";
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/simulator");
 
 pub struct Simulator {
     process: Child,
     pub url: String,
 }
 
-pub fn folder() -> Option<PathBuf> {
-    std::env::var_os(VARIABLE).map(PathBuf::from)
-}
-
 impl Simulator {
     pub fn start(args: &[&str]) -> Self {
-        let mut command = Command::new(folder().unwrap().join("serve"));
-        command.args(args).arg("--shift-to-now").stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut command = Command::new(Path::new(FOLDER).join("serve"));
+        command.args(args).arg("--shift-to-now").stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let mut line = String::new();
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        Self { url: line.trim().strip_prefix("listening ").unwrap().into(), process }
+        let url = line.trim().strip_prefix("listening ").expect("the stand-in did not start");
+        Self { url: url.into(), process }
     }
 
     pub fn control(&self, action: &str, body: &Value) {
@@ -42,7 +39,7 @@ impl Simulator {
 
     /// What the workflow of gh and jq prints after collecting all of history.
     pub fn baseline(&self, repository: &str) -> Value {
-        let mut command = Command::new(folder().unwrap().join("gh-baseline"));
+        let mut command = Command::new(Path::new(FOLDER).join("gh-baseline"));
         command.args([&self.url, repository, "all"]).env("LIMIT", "1000").stderr(Stdio::inherit());
         serde_json::from_slice(&command.output().unwrap().stdout).unwrap()
     }

@@ -1,17 +1,14 @@
 //! Skills.
 
-use std::path::PathBuf;
-
 use crate::harness::{self, Bench, docket, medians};
 use crate::support::World;
 
-/// An unoptimised run only shows that the benchmark works.
-const ROUNDS: usize = if cfg!(debug_assertions) { 1 } else { 9 };
+const ROUNDS: usize = 9;
 /// Ten times the skills may take half as long again for each.
 const IN_PROPORTION: f64 = 15.0;
 
 pub fn run(bench: &mut Bench) {
-    let world = World::new();
+    let world = bench.world();
     let [few, many] = [100, 1000].map(|count| generate(&world, count));
     let out = world.path("out");
     for command in [&["check"][..], &["review", "--out", out.to_str().unwrap()]] {
@@ -29,14 +26,13 @@ pub fn run(bench: &mut Bench) {
 /// docket keeps nothing of a check, so only a running daemon is saved between them.
 fn against_agnix(bench: &mut Bench, world: &World) {
     let work = "`skills check`, a public collection";
-    let Some(folder) = std::env::var_os("DOCKET_BENCH_SKILLS").map(PathBuf::from) else {
+    let Some(folder) = harness::folder_in("DOCKET_BENCH_SKILLS") else {
         return bench.skip(work, "DOCKET_BENCH_SKILLS names no folder of skills");
     };
     let Ok(version) = world.command("agnix", &["--version"]).output() else {
         return bench.skip(work, "agnix is not on PATH");
     };
-    let (version, folder) =
-        (String::from_utf8(version.stdout).unwrap(), folder.canonicalize().unwrap());
+    let version = String::from_utf8(version.stdout).unwrap();
     let check = || harness::run(docket(world, &["skills", "check", "."]).current_dir(&folder), "");
     let mut cold = || {
         world.docket(&["daemon", "stop"]).ok();

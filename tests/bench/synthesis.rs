@@ -11,7 +11,7 @@ const FINDINGS_PER_SLICE: usize = 6;
 const LIMIT: f64 = 15.0;
 
 pub fn run(bench: &mut Bench) {
-    let worlds = SIZES.map(|_| World::new());
+    let worlds = SIZES.map(|_| bench.world());
     let mut compare = |work: &str, time: &dyn Fn(&World, usize) -> Duration| {
         let [mut small, mut large] = [0, 1].map(|at| {
             let world = &worlds[at];
