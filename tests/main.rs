@@ -10,6 +10,7 @@ mod audit;
 mod background;
 mod browser;
 mod conventions;
+mod corpus;
 mod daemon;
 mod decisions;
 mod demo;

@@ -35,3 +35,14 @@ install_packages() {
   fi
   [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || (cd "$1" && npm ci)
 }
+
+# Puts the programs of a requirements file on PATH, and installs them when it has changed.
+from_pypi() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/docket-ci/tools/python
+  if ! cmp -s "$1" "$prefix/requirements.txt"; then
+    python3 -m venv --clear "$prefix"
+    "$prefix/bin/pip" install --quiet --disable-pip-version-check --requirement "$1"
+    cp "$1" "$prefix/requirements.txt"
+  fi
+  PATH=$prefix/bin:$PATH
+}

@@ -1,7 +1,8 @@
 //! Fits the weights of triage's model to labelled threads, and measures how well they do.
+//! `tests/corpus/train` runs it on the project's own labels.
 //!
 //! ```text
-//! cargo run --release -p docket-daemon --example train_triage -- \
+//! cargo run --example train_triage -- \
 //!     [--write WEIGHTS.rs] [--misses] ([--test] LABELS.jsonl SNAPSHOTS)...
 //! ```
 //!
