@@ -2,15 +2,17 @@
 
 use std::sync::LazyLock;
 
-use super::text::pattern::{Hit, Lexicon};
+use serde::Deserialize;
+
 use super::text::prose::Sentence;
 use super::text::words::{CODE, COMMIT, ISSUE, LINK, PAUSE, PULL, USER, Word};
-use super::vocabulary::{self, CLASSES};
+use super::vocabulary;
+use super::wording::{self, Hit, Lexicon, embed};
 
 /// No title needs more words.
 const WORDS_READ: usize = 60;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 enum Joint {
     /// Says when to do the work, or hedges it, rather than what it is.
     Aside,
@@ -20,32 +22,8 @@ enum Joint {
     Part,
 }
 
-const JOINTS: [(Joint, &str); 3] = [
-    (
-        Joint::Aside,
-        "in|as|for|into|to|on @det? @other|new _? @pull|@ticket|@effort|@milestone|commit
-        in|as|for @det? followup; in the near? future; at some point; down the line|road
-        later on? @edge; for now; separately|eventually|someday; after this pr .. @edge
-        here|too|though|please|then|right|instead|anyway @edge; as well @edge; or something @edge
-        in another|separate pull; once|after the|this pr .. @edge; for|until later; etc|first @edge
-        in this pr; i think|guess @edge; maybe|perhaps|probably|imo|imho|really|actually",
-    ),
-    (
-        Joint::Tail,
-        "because|since|otherwise|but|although|though|whereas; so that|we|i|you; as it|this|we|they
-        given that; e g; i e; , therefore|including|especially|though|unless|see|just|otherwise
-        , for example|instance
-        , so|which|e|eg|i|we|it|this|that|feel|fine|ok|not|if|like|as|can|could|no
-        if you|we|that|possible|needed|necessary; something like; like|as shown|described|mentioned|suggested; and i|we|someone",
-    ),
-    (
-        Joint::Part,
-        ", _; which|unless|if|when|where|while|like; so _; to avoid|make|keep|ensure|prevent|reduce
-        instead of; rather than; similar to; in order to; and|or @work|then",
-    ),
-];
-
-static LEXICON: LazyLock<Lexicon<Joint>> = LazyLock::new(|| Lexicon::new(CLASSES, JOINTS));
+static LEXICON: LazyLock<Lexicon<Joint>> =
+    LazyLock::new(|| wording::signs(&[embed!("titles/joints.toml")]));
 
 /// Words that a title cannot end on.
 const DANGLING: [&str; 18] = [

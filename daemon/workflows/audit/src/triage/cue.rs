@@ -3,16 +3,23 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::text::pattern::{Hit, Lexicon};
-use super::text::words::Word;
-use super::vocabulary::CLASSES;
-use super::wording;
+use serde::Deserialize;
 
-static LEXICON: LazyLock<Lexicon<Cue>> =
-    LazyLock::new(|| Lexicon::new(CLASSES, wording::patterns()));
+use super::text::words::Word;
+use super::wording::{self, Hit, Lexicon, embed};
+
+static LEXICON: LazyLock<Lexicon<Cue>> = LazyLock::new(|| {
+    wording::signs(&[
+        embed!("cues/places.toml"),
+        embed!("cues/times.toml"),
+        embed!("cues/languages.toml"),
+        embed!("cues/look_alikes.toml"),
+        embed!("cues/stances.toml"),
+    ])
+});
 
 /// Those that put work off come first, the most telling on top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 pub enum Cue {
     FollowUp,
     OtherPull,

@@ -2,16 +2,17 @@
 
 use std::sync::LazyLock;
 
+use serde::Deserialize;
+
 use super::clause::Clause;
 use super::cue::{Cue, Cues};
 use super::phrasing::LONGEST;
 use super::request;
 use super::text::capitalised;
-use super::text::pattern::Lexicon;
 use super::text::prose::Sentence;
 use super::text::words::CODE;
 use super::topic::Topic;
-use super::vocabulary::CLASSES;
+use super::wording::{self, Lexicon, embed};
 
 /// Further down, a sentence leans on those before it.
 const SENTENCES_READ: usize = 5;
@@ -20,7 +21,7 @@ const FULL: usize = 3;
 /// In words.
 const LEAST_AFTER_A_CUT: usize = 12;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 enum Sign {
     /// Doubts, wishes or objects.
     Unease,
@@ -28,34 +29,8 @@ enum Sign {
     Unfit,
 }
 
-const SIGNS: [(Sign, &str); 2] = [
-    (
-        Sign::Unease,
-        "should|ought|must|need|needs|could|prefer|preferred|preference|suggest|rather|instead|better
-        would be|make; not|no|never|too|only|missing|lost|obsolete|unused|twice|harder|hard
-        problem|issues|bug|regression|breaking|break|breaks|ugly|odd|weird|strange|wrong|confus*
-        worried|worry|concern*|hack*|risk*|inconsistent|redundant|duplicat*|unnecessary|nicer|simpler",
-    ),
-    (
-        Sign::Unfit,
-        "thanks|thank|sorry|pr|followup|todo|👍|COMMIT|PULL|NUMBER|ISSUE|wdyt|thoughts|opinion*|cc
-        what do you|people think; make|makes sense $; help me; up to you; feel free; your call
-        ^ same|ditto|likewise|similarly|see|like|because|since|as|but|or|otherwise|which|that|then
-        ^ on|in|at|by|for|from|with|without|to|of|due|based|after|before|about|given|regarding|while
-        ^ here is|are; ^ i|we have? @really? *ed|had|saw|found|ran|was|did|see; ^ true|yes|no need
-        ^ good|nice|great|love; ^ that|this|it is a? good|nice|great|fine|ok; i like|love|agree
-        not a|to? _? blocker|blocking|deal|change $; no strong; feel strongly; not _? sure $
-        like|following|example|be|is|are|was|say|that|such|how|what|why|if|than|not|can|could|would $
-        should|will|do|does|have|we|i|you|more|very|so|but|then|just|something|changing $
-        not only; not worry; ^ i|we will; ^ i want; ^ not sure
-        ^ what|how|where CODE|the|this|it|we; will be better; , even $
-        ^ this|that|it means|question; ^ sounds|looks|except
-        ^ if|when|unless|although; probably missing; am missing something
-        the former|latter|first|second @edge",
-    ),
-];
-
-static LEXICON: LazyLock<Lexicon<Sign>> = LazyLock::new(|| Lexicon::new(CLASSES, SIGNS));
+static LEXICON: LazyLock<Lexicon<Sign>> =
+    LazyLock::new(|| wording::signs(&[embed!("titles/fallback.toml")]));
 
 struct Gist {
     text: String,

@@ -3,19 +3,15 @@
 use std::sync::LazyLock;
 
 use super::clause::Clause;
-use super::text::pattern::Lexicon;
 use super::text::prose::Sentence;
 use super::topic::Topic;
-use super::vocabulary::CLASSES;
+use super::wording::{self, Lexicon, embed};
 
 const LONGEST_OUTCOME: usize = 110;
 
 /// What comes right before an outcome that the reviewer fears.
-static WARNING: LazyLock<Lexicon<()>> = LazyLock::new(|| {
-    let warnings = "can|could|may|might|will|likely @really|to? lead|result to|in
-                    can|could|may|might|will|likely @really|to? cause; leading to; resulting in";
-    Lexicon::new(CLASSES, [((), warnings)])
-});
+static WARNING: LazyLock<Lexicon<()>> =
+    LazyLock::new(|| wording::phrases(embed!("ratings/outcomes.toml")));
 
 /// The reviewer's own warning if there is one, and else what such concerns tend to cost.
 pub fn impact(concern: &[Sentence], topic: Option<Topic>, file: Option<&str>) -> String {

@@ -2,20 +2,22 @@
 
 use std::sync::LazyLock;
 
+use serde::Deserialize;
+
 use super::clause::Clause;
 use super::request;
 use super::text::capitalised;
-use super::text::pattern::Lexicon;
 use super::text::prose::Sentence;
 use super::text::words::CODE;
 use super::topic::Topic;
-use super::vocabulary::{self, CLASSES};
+use super::vocabulary;
+use super::wording::{self, Lexicon, embed};
 
 /// A title is cut to this length where the sentence has a joint for it.
 const USUAL: usize = 80;
 pub const LONGEST: usize = 100;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 enum Sign {
     /// Says how the code should be.
     Wish,
@@ -29,55 +31,8 @@ enum Sign {
     Pointer,
 }
 
-const SIGNS: [(Sign, &str); 5] = [
-    (
-        Sign::Wish,
-        "should|must|ought|needs|deserves; need to|a; could|can @really? be @worked|made|shared|cached
-        would|could|might be better|cleaner|clearer|simpler|helpful|useful; better name
-        could|would make sense",
-    ),
-    (
-        Sign::Fault,
-        "missing|lacks|lack|unused|never|wrong|incorrect|broken|slow|confusing|misleading|ugly|twice
-        redundant|inconsistent|duplicated|hacky|outdated|stale|unclear|fragile|brittle|unnecessary
-        messy|ignored|ignores|silently|unbounded|hardcoded; too _; no longer; ^ no _
-        has|have|is|are no !reason|need|point|way|problem
-        does|do|is|are not check*|handle*|cover*|test*|validate*|support*|match|work|document*",
-    ),
-    (
-        Sign::Unfit,
-        "i|my|me|you|your|thanks|thank|pr|please|followup|👍|stuff|curiosity|COMMIT|PULL|NUMBER|opinion
-        this|that|the|first|second|last commit; ^ do|see|read|look|keep|leave|say|go|continue
-        ^ note that; ^ _ and|or _; ^ @work @work @it @edge|because; ^ same|similarly|ditto|likewise; fine|ok|okay; rebase|squash
-        read|look|looks|be|is|are|was|say|assume|want|just|long|therefore|including|that|such $
-        should|could|would|can|will|not|more|very|how|what|why|if|than|introduced|mentioned $
-        address|fix|handle|change|improve|tackle|solve|add|remove|test @it and|when|once|if|@edge
-        ^ mark @it as? resolved; ^ no matter|need|action|rush|strong|objection*|idea|worries; no rush; todo; later|future $; circle back
-        ^ let|note|debate|stick|start|deal|deserves|reproduce|therefore|thus|hence|things|run|live
-        for the moment; right now; move forward; be done|happen $; would happen; in future
-        ^ this|it can|could|should|will be done|fixed|addressed|handled; need to do @it
-        ^ @work it is; ^ @work this that; ^ @work very|directly|easily; ^ should not? is
-        we should|could; this one; those|these changes; and|or @work $; ^ this|it will? need|needs a rework
-        ^ @work the? _ nits|comments|suggestions|feedback; ^ make the change|changes @edge",
-    ),
-    (
-        Sign::Leaning,
-        "^ if|when|whenever|since|because|as|unless|although|though|while|otherwise|but|or|so|that
-        ^ in|on|at|by|for|from|with|without|to|of|due|based|after|before|about|like|once|given|not
-        ^ which|who|what|why|how|where|is|are|was|do|does|did|would|could|should|can|will|might|may
-        ^ seems|looks|sounds|definitely|true|yes|here|made|make|having|either|both|only|even|ought
-        ^ it is|would|could|might|seems be? _? _? to|if|that; ^ we !do|never|have|lack|need
-        ^ this|that|it also? means|shows|happens; ^ this|that|it is because|a result",
-    ),
-    (
-        Sign::Pointer,
-        "it|them|they|their|here|there|above|below|one; ^ this|these|those
-        this|these|those|that @edge|is|are|to|in|into|out|as|for|and|with|on|@modal
-        ^ @work to|into|in|out|from",
-    ),
-];
-
-static LEXICON: LazyLock<Lexicon<Sign>> = LazyLock::new(|| Lexicon::new(CLASSES, SIGNS));
+static LEXICON: LazyLock<Lexicon<Sign>> =
+    LazyLock::new(|| wording::signs(&[embed!("titles/phrasing.toml")]));
 
 pub struct Phrasing {
     pub title: String,

@@ -2,13 +2,15 @@
 
 use std::sync::LazyLock;
 
+use serde::Deserialize;
+
 use super::clause::Clause;
-use super::text::pattern::{Hit, Lexicon};
 use super::text::prose::Sentence;
 use super::text::words::{CODE, PAUSE, Word};
-use super::vocabulary::{self, CLASSES};
+use super::vocabulary;
+use super::wording::{self, Hit, Lexicon, embed};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 enum Part {
     /// Comes right before the verb of a request.
     Asking,
@@ -20,81 +22,6 @@ enum Part {
     Chore,
 }
 
-const PARTS: [(Part, &str); 4] = [
-    (
-        Part::Asking,
-        "can|could|should|shall not? we|you|i @really|please? @really|please?
-        we|you @really? should|could|must @really? @really?
-        we|you @really|will|may|might|would? @really? need|want|ought to @really?
-        be|is|seems @really|much|more? @desirable to @really?; good idea|practice _? to
-        possible to; is there a|any _? way to|we can|could?
-        make|makes more? sense to @really?; let us @really?; why not @really?
-        be @desirable if we|you could|can?",
-    ),
-    (
-        Part::MaybeAsking,
-        "consider|suggest|suggested|recommend|worth|mind|propose|prefer|try to|we|you? @really?
-        how|what|wdyt about; better off just?; think|thinking about|of; why do not we|you; i|we @really? will|can @really? @really?
-        i @really? would|could|should|might @really|rather? @really?; you can|might @really?
-        ^|,|but|so|and should|could|can|will|please|maybe|perhaps|just @really?; please; let me
-        ^|, need|needs|better|best to; like|happy|going|plan|free|forget|remember|sure to
-        pr|followup|issue|ticket|thing|fix|solution is|would? be? to; worth the? trouble|effort to
-        ^|, this|it|these @really? should|could @really?
-        ^|, should|could|can this|it|these @really?",
-    ),
-    (
-        Part::Preamble,
-        "@filler; USER; COMMIT ,; in COMMIT ,; in|by the? way|general|addition|fact|particular
-        i @really|do? think|believe|feel|guess|suspect|suppose|wonder|noticed like|that|if|whether?
-        i am|was wondering if|whether; note that; it turned|turns out that?; on a? second thought
-        it seems|looks|appears|feels to? me? like|that|if; seems|looks|feels like
-        good|nice|great|fair catch|point|work|job|idea|find; thank you; thanks for .. ,
-        in my opinion; just|a|one a? _? thought|note|question ,; out of curiosity; one more? thing ,
-        minor|small|tiny|super|micro|style|optional|nonblocking _? nit ,; not .. this pr ,
-        @label ,; @label , _ ,; @label ,? @dimension ,; not a? blocking|blocker|big deal? ,
-        for future pr|reference ,; future work ,; note to self|myself .. ,; take it or leave it
-        as|in|for a? _? followup|future pr? ,?; now that i see this ,; while you are at? it|here ,?
-        i am a? bit|little? worried|concerned|afraid that?; my _? concern|worry is that?
-        i do not like that|how; suggestion|idea .. ,; a suggestion|idea .. ,; e g ,?; eg
-        regarding .. ,; in commit COMMIT ,?; at some point; after the fact nit ,; on top of that
-        idea|suggestion for a _? followup pr? ,; when @work|testing|building|running .. ,
-        cc USER; with this change ,?; post merge .. ,; so we do not forget; no need to change ,; looks good to? me?",
-    ),
-    (
-        Part::Chore,
-        "open|create|file|make|send|submit|raise|do a|another _? _? pr|issue|ticket|followup
-        merge|land this|it|the|as !into|with; take over|a; add|leave a todo; keep this pr|one; work on @it
-        do|address|handle|fix|revisit|tackle|change|improve|avoid @it !to|by|so|with|,
-        look into|at @it
-        split|move|extract|pull @it out? in|into|to a _? pr; get !rid; do not hesitate
-        keep the scope; add a commit @edge; put|move|split @it? in|into a _? issue|ticket|pr
-        make the|a argument|case|point; take it easy; drop @it and pick
-        work normally|fine|now|well|correctly|too|as|@edge
-        iterate; take @it? into|up; do something|on|perhaps; add to this; figure @it out",
-    ),
-];
-
-const OWN_CLASSES: [(&str, &str); 4] = [
-    (
-        "filler",
-        "nit nits nitpick hi hey hello hm hmm hmmm oh ah ok yeah yes yep well so also and but btw \
-         actually maybe perhaps probably imo imho however anyway thanks sorry nice cool just fwiw \
-         ideally honestly personally agreed sure lgtm ack utack indeed interesting fyi still \
-         then now instead",
-    ),
-    (
-        "label",
-        "minor major optional suggestion question issue note thought bug critical warning info \
-         blocking nonblocking todo future followup style logic syntax important edit right no true",
-    ),
-    ("dimension", "arch bugs defense tests cohesion slop security deletion_regression"),
-    (
-        "desirable",
-        "nice good great better best cleaner clearer simpler safer useful helpful easier cool \
-         reasonable worthwhile preferable ideal",
-    ),
-];
-
 /// Verbs that follow "we should" and are no change to the code.
 const NOT_WORK: &str = "\
     see know think say help tell elaborate understand go consider prefer mind suggest try ask \
@@ -103,7 +30,7 @@ const NOT_WORK: &str = "\
 const CONCEDING: [&str; 8] = ["fine", "ok", "correct", "works", "good", "great", "nice", "minor"];
 
 static LEXICON: LazyLock<Lexicon<Part>> =
-    LazyLock::new(|| Lexicon::new(&[CLASSES, &OWN_CLASSES].concat(), PARTS));
+    LazyLock::new(|| wording::signs(&[embed!("titles/requests.toml")]));
 
 /// The change that `sentence` asks for, as an order: "cache the result".
 pub fn asked(sentence: &Sentence) -> Option<Clause<'_>> {

@@ -1,7 +1,6 @@
-//! From a comment's Markdown to sentences of plain words, and patterns over those words.
+//! From a comment's Markdown to sentences of plain words.
 
 pub mod markup;
-pub mod pattern;
 pub mod prose;
 pub mod words;
 

@@ -1,30 +1,19 @@
 //! Patterns over words. Hundreds of them cost next to nothing to build, unlike regular expressions.
 //!
-//! A pattern is a row of steps, set apart by spaces:
-//!
-//! | Step | Matches |
-//! |---|---|
-//! | `fix\|mend` | one of the words |
-//! | `leak*` | a word with that stem, of three letters or more |
-//! | `*ed` | a longer word with that ending; not as the first step |
-//! | `@class` | a word of a named class; it may be one of several choices |
-//! | `_` | any word |
-//! | `a?` | the step, or nothing |
-//! | `!of\|to` | nothing, provided that none of the words comes next |
-//! | `..` | a few words of the same clause, or none |
-//!
-//! The first step must be words that have to be there. Patterns end at a line break or `;`.
+//! "Word patterns" in `docs/triage.md` describes their language.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::words::Word;
+use crate::triage::text::words::Word;
 
 /// The most words that `..` passes over. The bound keeps matching linear.
 const LONGEST_GAP: usize = 9;
+/// In bytes. Patterns are looked up by this much of their first word.
+const SHORTEST_STEM: usize = 3;
 
 /// Named classes, each of words set apart by white space.
-pub type Classes = [(&'static str, &'static str)];
+pub type Classes = BTreeMap<String, String>;
 
 /// Patterns, each with the value that it stands for.
 pub struct Lexicon<T> {
@@ -65,17 +54,18 @@ struct Choices {
 }
 
 impl<T: Copy> Lexicon<T> {
-    pub fn new(classes: &Classes, entries: impl IntoIterator<Item = (T, &'static str)>) -> Self {
+    pub fn new(
+        classes: &'static Classes,
+        entries: impl IntoIterator<Item = (T, &'static str)>,
+    ) -> Self {
         let mut lexicon = Self { patterns: Vec::new(), by_opening: HashMap::new() };
-        for (value, patterns) in entries {
-            for pattern in patterns.split(['\n', ';']).filter(|line| !line.trim().is_empty()) {
-                lexicon.add(value, pattern, classes);
-            }
+        for (value, pattern) in entries {
+            lexicon.add(value, pattern, classes);
         }
         lexicon
     }
 
-    fn add(&mut self, value: T, pattern: &'static str, classes: &Classes) {
+    fn add(&mut self, value: T, pattern: &'static str, classes: &'static Classes) {
         let steps: Vec<_> = pattern.split_whitespace().map(|s| Step::parse(s, classes)).collect();
         let Some(Step::One(first)) = steps.first() else {
             panic!("the pattern {pattern:?} does not start with a word");
@@ -112,7 +102,7 @@ impl<T: Copy> Lexicon<T> {
 }
 
 fn opening(word: &str) -> u32 {
-    word.bytes().take(3).fold(0, |key, byte| key << 8 | u32::from(byte))
+    word.bytes().take(SHORTEST_STEM).fold(0, |key, byte| key << 8 | u32::from(byte))
 }
 
 fn end_of_match(steps: &[Step], words: &[Word], at: usize) -> Option<usize> {
@@ -133,7 +123,7 @@ fn end_of_match(steps: &[Step], words: &[Word], at: usize) -> Option<usize> {
 }
 
 impl Step {
-    fn parse(step: &'static str, classes: &Classes) -> Self {
+    fn parse(step: &'static str, classes: &'static Classes) -> Self {
         if step == ".." {
             Self::Gap
         } else if let Some(choices) = step.strip_prefix('!') {
@@ -147,11 +137,10 @@ impl Step {
 }
 
 impl Choices {
-    fn parse(choices: &'static str, classes: &Classes) -> Self {
+    fn parse(choices: &'static str, classes: &'static Classes) -> Self {
         let expand = |choice: &'static str| match choice.strip_prefix('@') {
             Some(name) => {
-                let class = classes.iter().find(|class| class.0 == name);
-                class.unwrap_or_else(|| panic!("no class of words is called {name}")).1
+                classes.get(name).unwrap_or_else(|| panic!("no class of words is called {name}"))
             }
             None => choice,
         };
@@ -178,7 +167,7 @@ impl Choices {
         (self.signatures & signature(text) != 0 && search().is_ok())
             || self.stems.iter().any(|stem| text.starts_with(stem))
             // "Need" and "thing" only look as if they had one.
-            || self.endings.iter().any(|ending| text.len() > ending.len() + 2 && text.ends_with(ending))
+            || self.endings.iter().any(|ending| text.len() >= ending.len() + SHORTEST_STEM && text.ends_with(ending))
     }
 }
 
@@ -195,18 +184,19 @@ fn by_length(word: &str) -> (usize, &str) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::words::split;
     use super::*;
+    use crate::triage::text::words::split;
 
     fn matches(pattern: &'static str, text: &str) -> bool {
-        Lexicon::new(&[("pet", "cat dog")], [((), pattern)]).find(&split(text)).next().is_some()
+        let classes = Box::leak(Box::new(Classes::from([("pet".into(), "cat dog".into())])));
+        Lexicon::new(classes, [((), pattern)]).find(&split(text)).next().is_some()
     }
 
     #[test]
     fn steps_match_as_documented() {
         assert!(matches("feed* the? @pet|fish", "Feeding fish"));
         assert!(matches("feed the? _ dog $", "Feed the dog."));
-        assert!(matches("nothing; the @pet !food", "the cat sleeps"));
+        assert!(matches("the @pet !food", "the cat sleeps"));
         assert!(matches("we *ed", "We walked") && !matches("we *ed", "We need"));
         assert!(!matches("the @pet !food", "the cat food"));
     }
