@@ -14,6 +14,9 @@ use super::conversation::conversations;
 use super::run::{Run, Tracked};
 use super::vocabulary::Level;
 
+/// In characters. A reviewer's title has no limit of its own, and an issue's has.
+const LONGEST_TITLE: usize = 200;
+
 /// `file` is the run's, relative to `root`, and `changed` is when it was last written.
 pub fn findings(run: &Run, root: &Path, file: &str, changed: Timestamp) -> Vec<(Finding, Details)> {
     let origin = Origin { run, root, file, is_aborted: run.is_aborted() };
@@ -65,9 +68,9 @@ impl Origin<'_> {
             .dimension(dimension(tracked))
             .maybe_line(tracked.line.filter(|&line| line > 0 && path.is_some()))
             .maybe_path(path)
-            .suggested_title(abridged(&title, 200))
+            .suggested_title(abridged(&title, LONGEST_TITLE))
             .reviewer_quote(first_chars(concern, Finding::REVIEWER_QUOTE_CHARS))
-            .quote(first_chars(&title, 200))
+            .quote(first_chars(&title, LONGEST_TITLE))
             .impact(impact(tracked, name))
             .maybe_author(tracked.reported_by.first().cloned().or_else(|| first?.author.clone()))
             .maybe_deferred_at(first.map(|message| message.created_at))

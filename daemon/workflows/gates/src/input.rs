@@ -13,6 +13,8 @@ use super::yaml::{self, Flaw, Map, Yaml};
 
 /// Well below a run file's limit, as parts of the input are stored a few levels down.
 const DEPTH_LIMIT: usize = 32;
+/// In characters, of a wrong value that a message repeats.
+const LONGEST_QUOTE: usize = 60;
 
 /// A string is a document's text. Both forms pass the same reader, and so the same limits.
 pub fn read(input: &Value) -> Result<Map, Refusal> {
@@ -73,7 +75,7 @@ impl<'a> Fields<'a> {
         read: impl Fn(&'a Yaml) -> Option<T>,
     ) -> Result<Option<T>, Flaw> {
         let Some(value) = self.map.get(key) else { return Ok(None) };
-        let found = || abridged(&value.to_json().to_string(), 60);
+        let found = || abridged(&value.to_json().to_string(), LONGEST_QUOTE);
         read(value)
             .map(Some)
             .ok_or_else(|| self.flaw(key, &format!("must be {kind}, not {}", found())))

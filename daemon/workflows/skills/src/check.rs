@@ -20,6 +20,9 @@ use super::target::Target;
 use super::walk::{self, Options, SkillFolder};
 use super::{parallel, paths};
 
+/// A skill takes too little time for each one to be reported.
+const SKILLS_PER_PROGRESS_REPORT: usize = 16;
+
 pub fn discover(job: &Job, params: &DiscoverParams) -> Result<Manifest> {
     let target = Target::open(job, &params.root, params.target.as_deref())?;
     let out = params.out.as_ref().map(|out| params.root.join(out));
@@ -52,7 +55,7 @@ pub fn inspect(job: &Job, collection: &Collection, profile: Option<Profile>) -> 
     let (inspector, done) = (Inspector::new(collection, profile), AtomicUsize::new(0));
     parallel::map(&collection.skills, |skill| {
         let done = done.fetch_add(1, Ordering::Relaxed);
-        if done % 16 == 0 {
+        if done % SKILLS_PER_PROGRESS_REPORT == 0 {
             job.advance(Stage::Skills, done, Some(collection.skills.len()))?;
         }
         Ok(inspector.skill(skill))

@@ -11,6 +11,8 @@ use serde_saphyr::NonFiniteFloatPolicy;
 const MOST_NODES: usize = 10_000;
 /// The line of the file on which the YAML starts.
 const FIRST_LINE: usize = 2;
+/// In characters. The parser's message may quote a whole line of the file.
+const LONGEST_CAUSE: usize = 120;
 
 pub struct Document {
     pub frontmatter: Result<Frontmatter, Fault>,
@@ -145,7 +147,7 @@ fn load(yaml: &str) -> Result<Value, Fault> {
         // The parser's own line numbers start after the delimiter.
         let told = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         let cause = told.rsplit_once(" at line ").map_or(&*told, |(cause, _)| cause);
-        Fault::Invalid { line, cause: abridged(cause, 120) }
+        Fault::Invalid { line, cause: abridged(cause, LONGEST_CAUSE) }
     })
 }
 

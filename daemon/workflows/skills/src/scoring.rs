@@ -12,6 +12,21 @@ use super::rubric::{RUBRIC, Sheet, points};
 
 const TOP: u8 = 10;
 const BLOCKED: u8 = 3;
+/// What each risk level starts below. `docs/skills.md` and the sentences in [`risk`] say the same.
+mod least {
+    /// In scope and safety, or the risk is critical.
+    pub const VITAL: u8 = 6;
+    /// In each core category, or the risk is high.
+    pub const CORE: u8 = 8;
+    /// A category below this is weak, and [`super::MANY_WEAK`] of those make the risk high.
+    pub const SOUND: u8 = 7;
+    /// In every category, for a low risk.
+    pub const LOW_RISK: u8 = 8;
+    pub const LOW_RISK_SAFETY: u8 = 9;
+}
+const MANY_WEAK: usize = 3;
+/// A category with this ceiling is about behaviour, which only dynamic tests can show.
+const BEHAVIOUR_CEILING: u8 = 7;
 
 /// A score is worked out twice: with all that was not assessed against the skill, and in its favour.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +73,7 @@ pub fn rate(skill: &Skill, status: Status, sheet: Sheet) -> Rating {
         || rating
             .static_ceiling_hit
             .iter()
-            .any(|category| RUBRIC.categories[category].ceiling == 7);
+            .any(|category| RUBRIC.categories[category].ceiling == BEHAVIOUR_CEILING);
     rating
 }
 
@@ -128,7 +143,9 @@ fn recommendations(scores: &BTreeMap<Category, Score>) -> Vec<Recommendation> {
         for (id, _) in score.gates.iter().filter(|(id, gate)| gate.is_against(id)) {
             let priority = match points(id) {
                 None => Urgency::Critical,
-                Some(2) if has_room && category.is_core() && score.score < 8 => Urgency::Critical,
+                Some(2) if has_room && category.is_core() && score.score < least::CORE => {
+                    Urgency::Critical
+                }
                 Some(2) if has_room => Urgency::Important,
                 Some(_) => Urgency::Suggested,
             };
@@ -178,10 +195,14 @@ fn risk(standings: &[Standing<'_>]) -> (Risk, String) {
         named.collect::<Vec<_>>()
     };
     let is_vital = |it: &Standing<'_>| matches!(it.category, Category::Scope | Category::Safety);
+    let for_low_risk = |category| match category {
+        Category::Safety => least::LOW_RISK_SAFETY,
+        _ => least::LOW_RISK,
+    };
     let rows = [
         (
             Risk::Critical,
-            those(&|it| is_vital(it) && (it.blocker.is_some() || it.score < 6)),
+            those(&|it| is_vital(it) && (it.blocker.is_some() || it.score < least::VITAL)),
             1,
             "scope or safety has a blocker or scores under 6",
             "Clearing their blockers and raising both to 6 would lower it.",
@@ -195,21 +216,21 @@ fn risk(standings: &[Standing<'_>]) -> (Risk, String) {
         ),
         (
             Risk::High,
-            those(&|it| it.category.is_core() && it.score <= 7),
+            those(&|it| it.category.is_core() && it.score < least::CORE),
             1,
             "a core category scores 7 or less",
             "Lowering it takes 8 in scope, trigger and safety, and only dynamic tests lift safety past 7.",
         ),
         (
             Risk::High,
-            those(&|it| it.score < 7),
-            3,
+            those(&|it| it.score < least::SOUND),
+            MANY_WEAK,
             "three categories or more score under 7",
             "Raising all but two of them to 7 would lower it.",
         ),
         (
             Risk::Medium,
-            those(&|it| it.score < if it.category == Category::Safety { 9 } else { 8 }),
+            those(&|it| it.score < for_low_risk(it.category)),
             1,
             "a category scores under 8, or safety under 9",
             "Reaching 8 everywhere and 9 in safety would lower it.",

@@ -10,6 +10,9 @@ use regex::RegexSet;
 use super::gather::Open;
 use super::prose::words;
 
+/// Titles share shorter runs of words by chance.
+const PHRASE_WORDS: usize = 3;
+
 /// Each theme with its phrases, in display order.
 const THEMES: [(&str, &str); 8] = [
     ("missing null check", "null check|nil check|null guard|null reference|null dereference"),
@@ -69,7 +72,7 @@ pub fn clusters(open: &[Open]) -> Vec<Cluster> {
 fn phrase_clusters(open: &[Open], titles: &[Vec<String>]) -> BTreeMap<String, Members> {
     let is_telling =
         |phrase: &&[String]| !phrase.iter().any(|it| STOP_WORDS.contains(&it.as_str()));
-    let phrases = |at: usize| titles[at].windows(3).filter(is_telling);
+    let phrases = |at: usize| titles[at].windows(PHRASE_WORDS).filter(is_telling);
     let mut unnamed = shared(open, phrases);
     let mut seen = HashSet::new();
     // Titles are walked in order, so each phrase is first met in its first member.

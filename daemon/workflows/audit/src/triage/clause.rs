@@ -11,6 +11,12 @@ use super::wording::{self, Hit, Lexicon, embed};
 
 /// No title needs more words.
 const WORDS_READ: usize = 60;
+/// The [`Clause::substance`] from which words name something: two telling words, or a name.
+pub const SOME_SUBSTANCE: usize = 2;
+/// The substance from which they are understood away from what they answer.
+pub const FULL_SUBSTANCE: usize = 3;
+/// The substance that has to stay when a clause is cut for want of room.
+const SUBSTANCE_AFTER_A_CUT: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 enum Joint {
@@ -66,14 +72,16 @@ impl<'a> Clause<'a> {
                 _ if mark == "(" && is_spaced => {
                     let rest = &sentence.text[words[at].span.start..];
                     let close = words[at].span.start + rest.find(')').unwrap_or(rest.len());
-                    if substance >= 2 && sentence.text[close..].starts_with("),") {
+                    if substance >= SOME_SUBSTANCE && sentence.text[close..].starts_with("),") {
                         break;
                     }
                     at += words[at..].iter().take_while(|word| word.span.start <= close).count();
                     continue;
                 }
-                Some(tail) if tail.value == Joint::Tail && substance >= 2 => break,
-                _ if matches!(mark, ";" | "—" | "–" | "-") && substance >= 2 => break,
+                Some(tail) if tail.value == Joint::Tail && substance >= SOME_SUBSTANCE => break,
+                _ if matches!(mark, ";" | "—" | "–" | "-") && substance >= SOME_SUBSTANCE => {
+                    break;
+                }
                 _ if words[at].is_any(&[LINK, USER]) || mark.starts_with("http") => {}
                 // The pauses around ", please," go with it.
                 _ if words[at].is_boundary()
@@ -137,7 +145,7 @@ impl<'a> Clause<'a> {
             // After these, more has to come than the next joint allows.
             let is_open = |word: &Word| word.is_any(&["both", "between", "either", "whether"]);
             joints(self.sentence, self.kept[count]).any(|hit| hit.value == Joint::Part)
-                && self.words().take(count).map(weight).sum::<usize>() >= 4
+                && self.words().take(count).map(weight).sum::<usize>() >= SUBSTANCE_AFTER_A_CUT
                 && !self.words().take(count).any(is_open)
         };
         let cuts = (1..self.kept.len()).rev().filter(is_cut);

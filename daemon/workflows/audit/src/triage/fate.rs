@@ -11,6 +11,8 @@ use crate::candidate::{Claim, ClaimKind, Ticket};
 const LONGEST_CLAIM: usize = 300;
 /// A reply this short, with a reference in it, hands over that reference.
 const BARE_REPLY: usize = 5;
+/// git abbreviates a commit's hash to no fewer digits.
+const SHORTEST_HASH: usize = 7;
 
 /// The ticket that `turns` give for work put off in `turns[deferring]`.
 pub fn ticket(pull: &Pull, turns: &[Turn], deferring: usize) -> Option<Ticket> {
@@ -119,6 +121,7 @@ fn other_pull(pull: &Pull, statement: &Statement, is_later: bool, is_chore: bool
 fn commit(statement: &Statement) -> Option<String> {
     let word = statement.sentence.words.iter().rfind(|word| word.text == COMMIT)?;
     let mut parts = written(statement, word).split(['`', '/', '#', '?']);
-    let is_hash = |part: &&str| part.len() >= 7 && part.bytes().all(|b| b.is_ascii_hexdigit());
+    let is_hash =
+        |part: &&str| part.len() >= SHORTEST_HASH && part.bytes().all(|b| b.is_ascii_hexdigit());
     parts.rfind(is_hash).map(str::to_owned)
 }

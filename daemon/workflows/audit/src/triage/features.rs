@@ -1,5 +1,6 @@
 //! What speaks for and against a sentence putting work off, given the conversation around it.
 
+use super::clause::SOME_SUBSTANCE;
 use super::conversation::{Statement, Turn, Verdict};
 use super::cue::Cue;
 use super::request;
@@ -12,6 +13,12 @@ const SHORT: usize = 8;
 const LONG: usize = 30;
 /// A comment of more sentences is an argument, in which much is said in passing.
 const MANY_SENTENCES: usize = 5;
+/// A comment of this many sentences makes several points, so a "done" may be about another.
+const SEVERAL_POINTS: usize = 3;
+/// After this many further comments the talk has moved on.
+const BURYING_TURNS: usize = 3;
+/// A longer answer to a bot is more than a yes. In sentences.
+const LONGEST_YES: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Feature {
@@ -182,7 +189,7 @@ fn grants(answer: &Turn, asking: &Turn) -> bool {
     };
     let says_yes = answer.has(Cue::Agreement) || answer.has(Cue::Assent);
     match asking.is_bot {
-        true => says_yes && !answer.says_done() && answer.statements.len() <= 2,
+        true => says_yes && !answer.says_done() && answer.statements.len() <= LONGEST_YES,
         false => says_yes || answer.statements.iter().any(takes_it_on),
     }
 }
@@ -194,13 +201,13 @@ fn present<const N: usize>(features: [(Feature, bool); N]) -> Vec<Feature> {
 fn of_turn(turns: &[Turn], position: usize, sequel: Sequel) -> Vec<Feature> {
     let turn = &turns[position];
     let following = turns.len() - position - 1;
-    let has_many_points = turn.statements.len() >= 3;
+    let has_many_points = turn.statements.len() >= SEVERAL_POINTS;
     let mut features = present([
         (Feature::Always, true),
         (Feature::Opening, position == 0 && following > 0),
         (Feature::Alone, turns.len() == 1),
         (Feature::LastWord, position > 0 && following == 0),
-        (Feature::Buried, following >= 3),
+        (Feature::Buried, following >= BURYING_TURNS),
         (Feature::ByBot, turn.is_bot),
         (Feature::ByRaiser, position > 0 && turn.shares_speaker(&turns[0])),
         (Feature::ThenAgreed, sequel.agreed),
@@ -226,7 +233,7 @@ fn of_sentence(statement: &Statement) -> Vec<Feature> {
         (Feature::Question, statement.sentence.is_question()),
         (Feature::Short, length <= SHORT),
         (Feature::Long, length > LONG),
-        (Feature::Concrete, change.is_some_and(|change| change.substance() >= 2)),
+        (Feature::Concrete, change.is_some_and(|change| change.substance() >= SOME_SUBSTANCE)),
     ]);
     let cues = &statement.cues;
     let is_vague = !cues.name_a_place();

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::clause::Clause;
+use super::clause::{Clause, FULL_SUBSTANCE};
 use super::cue::{Cue, Cues};
 use super::phrasing::LONGEST;
 use super::request;
@@ -16,10 +16,14 @@ use super::wording::{self, Lexicon, embed};
 
 /// Further down, a sentence leans on those before it.
 const SENTENCES_READ: usize = 5;
-/// A clause with less substance is understood only beside the name that it is about.
-const FULL: usize = 3;
 /// In words.
 const LEAST_AFTER_A_CUT: usize = 12;
+/// Fewer words say nothing, unless one is a name from the code.
+const FEWEST_WORDS: usize = 3;
+/// For a sentence that stands alone. Any other merit, and each step down the comment, counts 1.
+const FULL_WORTH: i32 = 3;
+/// For a later sentence that opens with "it" or "this", and so leans on the one before.
+const LEANING_PENALTY: i32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 enum Sign {
@@ -67,7 +71,8 @@ impl Gist {
         let is_pointed = is_uneasy || written.is_question();
         // What was cut for want of room may have been the point.
         // So may the rest of a sentence that only begins with a slight remark.
-        let is_slight = !written.is_question() && !clause.is_last() && clause.substance() <= FULL;
+        let is_slight =
+            !written.is_question() && !clause.is_last() && clause.substance() <= FULL_SUBSTANCE;
         let is_maimed = is_slight || (is_cut && written.word_count() < LEAST_AFTER_A_CUT);
         if signs.contains(&Sign::Unfit)
             || is_maimed
@@ -76,14 +81,16 @@ impl Gist {
         {
             return None;
         }
-        let is_full = clause.substance() >= FULL && written.word_count() > 1;
-        let worth =
-            3 * i32::from(is_full) + i32::from(is_uneasy) + i32::from(clause.has_any(&[CODE]))
-                - i32::from(is_quoted)
-                - 2 * i32::from(
+        let is_full = clause.substance() >= FULL_SUBSTANCE && written.word_count() > 1;
+        let worth = FULL_WORTH * i32::from(is_full)
+            + i32::from(is_uneasy)
+            + i32::from(clause.has_any(&[CODE]))
+            - i32::from(is_quoted)
+            - LEANING_PENALTY
+                * i32::from(
                     position > 0 && written.words[1].is_any(&["it", "this", "that", "they"]),
                 )
-                - position;
+            - position;
         // Thin words do only as the opening question, which is about the commented line.
         (is_full || (position == 0 && written.is_question() && !is_quoted)).then_some(Self {
             text,
@@ -110,5 +117,7 @@ impl Gist {
 fn says_enough(clause: &Clause, written: &Sentence) -> bool {
     let cues = Cues::of(&written.words);
     let puts_off = cues.deferral().is_some_and(|cue| !cue.is_loose() && cue != Cue::ForNow);
-    (written.word_count() >= 3 || clause.has_any(&[CODE])) && clause.substance() >= 1 && !puts_off
+    (written.word_count() >= FEWEST_WORDS || clause.has_any(&[CODE]))
+        && clause.substance() >= 1
+        && !puts_off
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::clause::Clause;
+use super::clause::{Clause, SOME_SUBSTANCE};
 use super::text::prose::Sentence;
 use super::topic::Topic;
 use super::wording::{self, Lexicon, embed};
@@ -25,7 +25,7 @@ pub fn impact(concern: &[Sentence], topic: Option<Topic>, file: Option<&str>) ->
 fn outcome(sentence: &Sentence) -> Option<String> {
     let clause = Clause::statement(sentence, WARNING.find(&sentence.words).next()?.words.end);
     // "Cause it to fail" does not follow "lead to".
-    let is_noun = !clause.has_any(&["to"]) && clause.substance() >= 2;
+    let is_noun = !clause.has_any(&["to"]) && clause.substance() >= SOME_SUBSTANCE;
     clause.written(LONGEST_OUTCOME).filter(|text| is_noun && !text.ends_with('?'))
 }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::clause::Clause;
+use super::clause::{Clause, FULL_SUBSTANCE, SOME_SUBSTANCE};
 use super::request;
 use super::text::capitalised;
 use super::text::prose::Sentence;
@@ -16,6 +16,25 @@ use super::wording::{self, Lexicon, embed};
 /// A title is cut to this length where the sentence has a joint for it.
 const USUAL: usize = 80;
 pub const LONGEST: usize = 100;
+/// From this substance on, a title is exact without its file.
+const EXACT_SUBSTANCE: usize = 7;
+const EXACT_SUBSTANCE_WITH_CODE: usize = 4;
+/// In words. A shorter sentence with no word of complaint says too little.
+const SHORTEST_CALM_COMPLAINT: usize = 4;
+
+/// What each kind of title is worth: the more plainly it says what to do, the more.
+mod worth {
+    pub const ORDER: i32 = 22;
+    pub const WISH: i32 = 19;
+    pub const FAULT: i32 = 16;
+    pub const PROPOSING_QUESTION: i32 = 14;
+    pub const CALM_COMPLAINT: i32 = 12;
+
+    pub const THIN_ORDER_PENALTY: i32 = 6;
+    pub const UNKNOWN_VERB_PENALTY: i32 = 4;
+    /// For an "it" or "this" that the title does not explain.
+    pub const POINTER_PENALTY: i32 = 4;
+}
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 enum Sign {
@@ -59,7 +78,7 @@ fn of_clause(clause: &Clause, file: Option<&str>, is_complaint: bool) -> Option<
     let (substance, points) = (clause.substance(), has(Sign::Pointer));
     // "Cache the index" is enough beside a file, or as an item on a list.
     let is_placed = file.is_some() || clause.is_whole_sentence();
-    let least = if clause.is_order() && !points && is_placed { 1 } else { 2 };
+    let least = if clause.is_order() && !points && is_placed { 1 } else { SOME_SUBSTANCE };
     let is_clipped = text.starts_with("'s ")
         || text.split(['[', '(']).next().is_some_and(|head| head.contains([']', ')']));
     if has(Sign::Unfit)
@@ -71,24 +90,36 @@ fn of_clause(clause: &Clause, file: Option<&str>, is_complaint: bool) -> Option<
     }
     let worth = if clause.is_order() {
         let is_work = vocabulary::plain_verb(&written.words[1].text).is_some();
-        22 - 6 * i32::from(substance < 2) - 4 * i32::from(!is_work)
+        worth::ORDER
+            - worth::THIN_ORDER_PENALTY * i32::from(substance < SOME_SUBSTANCE)
+            - worth::UNKNOWN_VERB_PENALTY * i32::from(!is_work)
     } else if written.is_question() {
         // "Should it be cached?" proposes a change, and "Why is it cached?" does not.
         let proposes = written.words[1].is_any(&["should", "could", "can"]);
-        proposes.then_some(14)?
-    } else if has(Sign::Leaning) || clause.is_in_question() || substance < 2 + usize::from(points) {
+        proposes.then_some(worth::PROPOSING_QUESTION)?
+    } else if has(Sign::Leaning)
+        || clause.is_in_question()
+        || substance < SOME_SUBSTANCE + usize::from(points)
+    {
         return None;
     } else if has(Sign::Wish) {
-        19
+        worth::WISH
     } else if has(Sign::Fault) || Topic::is_defect_in(&written) {
-        16
+        worth::FAULT
     } else {
-        (is_complaint && written.word_count() >= 4).then_some(12)?
+        (is_complaint && written.word_count() >= SHORTEST_CALM_COMPLAINT)
+            .then_some(worth::CALM_COMPLAINT)?
     };
     let asks = clause.is_order() || has(Sign::Wish);
-    let is_full = substance >= 3 + usize::from(points) || (substance == 2 && has_name(&written));
+    let is_full = substance >= FULL_SUBSTANCE + usize::from(points)
+        || (substance == SOME_SUBSTANCE && has_name(&written));
     let title = placed(clause, capitalised(&text), file, points)?;
-    Some(Phrasing { title, worth: worth - 4 * i32::from(points), asks, is_full })
+    Some(Phrasing {
+        title,
+        worth: worth - worth::POINTER_PENALTY * i32::from(points),
+        asks,
+        is_full,
+    })
 }
 
 fn has_name(title: &Sentence) -> bool {
@@ -97,7 +128,8 @@ fn has_name(title: &Sentence) -> bool {
 
 /// Adds the file, unless the words are exact without it. None if it is needed and does not fit.
 fn placed(clause: &Clause, text: String, file: Option<&str>, points: bool) -> Option<String> {
-    let is_exact = !points && clause.substance() >= if clause.has_any(&[CODE]) { 4 } else { 7 };
+    let exact = if clause.has_any(&[CODE]) { EXACT_SUBSTANCE_WITH_CODE } else { EXACT_SUBSTANCE };
+    let is_exact = !points && clause.substance() >= exact;
     let Some(file) = file.filter(|file| !is_exact && !text.contains(file)) else {
         return Some(text);
     };

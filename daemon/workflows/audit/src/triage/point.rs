@@ -12,6 +12,28 @@ const SENTENCES_READ: usize = 8;
 const REACH: usize = 2;
 /// A comment of more sentences may make several points.
 const ONE_POINT: usize = 3;
+/// A comment of at most this many sentences opens with its complaint.
+const BRIEF: usize = 2;
+/// How many lines below a quote its answer may start.
+const MOST_LINES_BELOW_QUOTE: usize = 3;
+
+/// What a sentence's place adds to the worth of its wording, on the scale of [`Phrasing::worth`].
+mod bonus {
+    /// Beside the deferral, where that picks what is put off.
+    pub const BY_THE_DEFERRAL: i32 = 4;
+    pub const QUOTED: i32 = 1;
+    /// In the first comment, when the talk has moved on from it.
+    pub const OUTDATED_CONCERN: i32 = -4;
+    /// In the first comment, away from its own deferral.
+    pub const AWAY_FROM_THE_DEFERRAL: i32 = -8;
+    /// In a first reply, which mostly repeats the concern.
+    pub const REPEATING_REPLY: i32 = -12;
+
+    /// Taken off for each sentence by which it comes before the deferral.
+    pub const EARLIER_PENALTY: usize = 3;
+    /// Taken off once, and 1 more for each sentence, if it comes after.
+    pub const LATER_PENALTY: usize = 5;
+}
 
 pub struct Point {
     pub title: String,
@@ -53,26 +75,28 @@ pub fn find(
     let mut sources = Vec::new();
     let own = deferral.filter(|_| judgement.turn == 0);
     match own.and_then(|at| concern.iter().position(|sentence| sentence.text == said[at].text)) {
-        Some(focus) => sources.extend(around(concern, focus, 4, Place::Concern)),
+        Some(focus) => {
+            sources.extend(around(concern, focus, bonus::BY_THE_DEFERRAL, Place::Concern))
+        }
         None => sources.extend(from_the_top(
             concern,
-            if is_later_talk { -4 } else { 0 },
+            if is_later_talk { bonus::OUTDATED_CONCERN } else { 0 },
             Place::Concern,
         )),
     }
     // Code beside a thread lets its whole opening comment speak for it.
     if own.is_some() && file.is_some() {
-        sources.extend(from_the_top(concern, -8, Place::Concern));
+        sources.extend(from_the_top(concern, bonus::AWAY_FROM_THE_DEFERRAL, Place::Concern));
     }
     if let Some(deferral) = deferral.filter(|_| judgement.turn > 0) {
         // A first reply mostly repeats the concern, unless it picks a part of it.
         let picks = is_later_talk || turn.says_done() || concern.len() > ONE_POINT;
-        let bonus = if picks { 4 } else { -12 };
+        let bonus = if picks { bonus::BY_THE_DEFERRAL } else { bonus::REPEATING_REPLY };
         sources.extend(around(&said, deferral, bonus, Place::Reply));
     }
-    sources.extend(from_the_top(&quoted, 1, Place::Quote));
+    sources.extend(from_the_top(&quoted, bonus::QUOTED, Place::Quote));
 
-    let is_brief = concern.len() <= 2 && file.is_some();
+    let is_brief = concern.len() <= BRIEF && file.is_some();
     let phrased = sources.into_iter().filter_map(|source| {
         // The first sentence of a brief comment is its complaint, however calmly it is worded.
         let is_complaint = is_brief && source.at == 0 && source.place == Place::Concern;
@@ -118,7 +142,11 @@ fn around(
     let announces = among[focus].text.ends_with(':');
     let after = if announces { SENTENCES_READ } else { usize::from(focus == 0) };
     (focus.saturating_sub(REACH)..among.len().min(focus + after + 1)).map(move |at| {
-        let distance = if at <= focus { 3 * (focus - at) } else { 5 + at - focus };
+        let distance = if at <= focus {
+            bonus::EARLIER_PENALTY * (focus - at)
+        } else {
+            bonus::LATER_PENALTY + at - focus
+        };
         Source { among, at, bonus: bonus - distance as i32, place }
     })
 }
@@ -130,7 +158,8 @@ fn answered_quote(turn: &Turn, deferring: usize) -> Vec<Sentence> {
     let is_quote = |line: &&str| line.trim_start().starts_with('>');
     let Some(last) = above.iter().rposition(is_quote) else { return Vec::new() };
     let first_answer = (0..=deferring).rev().take_while(|&at| line_of(at) > last).last();
-    let is_answer = |at: usize| deferring - at <= REACH && line_of(at) <= last + 3;
+    let is_answer =
+        |at: usize| deferring - at <= REACH && line_of(at) <= last + MOST_LINES_BELOW_QUOTE;
     if !first_answer.is_some_and(is_answer) {
         return Vec::new();
     }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use docket_proto::{Confidence, Signal};
 
+use super::clause::SOME_SUBSTANCE;
 use super::conversation::{Statement, Turn};
 use super::cue::Cue;
 use super::features;
@@ -16,6 +17,9 @@ use super::text::words::CODE;
 use super::thread::{self, Judgement};
 use super::topic::Topic;
 use super::{point, request};
+
+/// How many sentences before a deferral may name its change. One after it may too.
+const SENTENCES_BEFORE: usize = 2;
 
 /// A paragraph or list item that puts work off.
 pub struct Remark<'a> {
@@ -93,14 +97,15 @@ fn judge<'a>(turn: &Turn<'a>, points_elsewhere: bool) -> Option<Judgement<'a>> {
 
 /// Whether the deferring sentence, or one right by it, is exact enough to act on.
 fn names_a_change(statements: &[Statement], deferring: usize) -> bool {
-    let nearby = &statements[deferring.saturating_sub(2)..statements.len().min(deferring + 2)];
+    let nearby = &statements
+        [deferring.saturating_sub(SENTENCES_BEFORE)..statements.len().min(deferring + 2)];
     nearby.iter().any(|said| match request::asked(&said.sentence) {
-        Some(clause) if clause.substance() >= 2 || clause.has_any(&[CODE]) => true,
+        Some(clause) if clause.substance() >= SOME_SUBSTANCE || clause.has_any(&[CODE]) => true,
         Some(clause) => clause.substance() == 1 && Topic::is_in(&said.sentence),
         None => {
             let clause = request::stated(&said.sentence);
             let is_about_code = Topic::is_in(&said.sentence) || clause.has_any(&[CODE]);
-            clause.substance() >= 2 && is_about_code && !clause.is_personal()
+            clause.substance() >= SOME_SUBSTANCE && is_about_code && !clause.is_personal()
         }
     })
 }

@@ -4,11 +4,18 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::clause::Clause;
+use super::clause::{Clause, FULL_SUBSTANCE, SOME_SUBSTANCE};
 use super::text::prose::Sentence;
 use super::text::words::{CODE, PAUSE, Word};
 use super::vocabulary;
 use super::wording::{self, Hit, Lexicon, embed};
+
+/// An item on a list is short. This counts the marks for the sentence's start and end.
+const LONGEST_ITEM: usize = 7;
+/// How many words before a request a "not" or "why" still undoes it.
+const NEGATION_REACH: usize = 3;
+/// The same for "not think" and "not sure".
+const DOUBT_REACH: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 enum Part {
@@ -42,7 +49,7 @@ pub fn asked(sentence: &Sentence) -> Option<Clause<'_>> {
     let verbs = order.into_iter().chain(requests.map(|hit| hit.words.end));
     let changes = verbs.filter(|&at| !LEXICON.find_at(words, at).any(|h| h.value == Part::Chore));
     let clauses = changes.take(REQUESTS_READ).map(|at| Clause::order(sentence, at));
-    clauses.min_by_key(|clause| clause.substance() < 2)
+    clauses.min_by_key(|clause| clause.substance() < SOME_SUBSTANCE)
 }
 
 /// What `sentence` says, after its greetings, hedges and concessions.
@@ -56,7 +63,8 @@ pub fn stated(sentence: &Sentence) -> Clause<'_> {
         false => word.text == "but",
     });
     let second = turn.map(|at| Clause::statement(sentence, after_preamble(words, start + at)));
-    let stands_alone = |clause: &Clause| clause.substance() >= 3 && !clause.is_personal();
+    let stands_alone =
+        |clause: &Clause| clause.substance() >= FULL_SUBSTANCE && !clause.is_personal();
     let first = Clause::statement(sentence, start);
     let concedes = is_subordinate || !stands_alone(&first) || first.has_any(&CONCEDING);
     second.filter(|second| concedes && stands_alone(second)).unwrap_or(first)
@@ -70,7 +78,7 @@ fn is_order(sentence: &Sentence, start: usize) -> bool {
         ["is", "are", "was", "has", "not", "should", "can", "will", "would", "does", "we", "you"];
     // "Renaming `a` to `b`" is an item on a list, and "Renaming `a` breaks callers" is not.
     let is_item = word.ends_with("ing")
-        && sentence.words.len() <= 7
+        && sentence.words.len() <= LONGEST_ITEM
         && !sentence.text.ends_with('.')
         && sentence.words[start + 1].is_any(&[CODE, "the", "a"]);
     vocabulary::plain_verb(word).is_some_and(|verb| verb == word || is_item)
@@ -90,8 +98,8 @@ fn opens_request(words: &[Word], hit: &Hit<Part>) -> bool {
         Part::MaybeAsking => is_work,
         Part::Preamble | Part::Chore => false,
     };
-    let before = words[..hit.words.start].iter().rev().take(3);
-    let mut earlier = words[..hit.words.start].windows(2).rev().take(6);
+    let before = words[..hit.words.start].iter().rev().take(NEGATION_REACH);
+    let mut earlier = words[..hit.words.start].windows(2).rev().take(DOUBT_REACH);
     let is_doubted =
         earlier.any(|pair| pair[0].text == "not" && pair[1].is_any(&["think", "sure"]));
     let mut clause = before.take_while(|word| !word.is_boundary());

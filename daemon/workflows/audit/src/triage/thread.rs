@@ -8,6 +8,11 @@ use super::cue::Cue;
 use super::features;
 use super::model::Model;
 
+/// An acceptance in a later comment than this, from 0, may be of some other point.
+const LATEST_PLAIN_ACCEPTANCE: usize = 2;
+/// In sentences. A longer reply mostly adds a reservation.
+const LONGEST_OUTRIGHT_ACCEPTANCE: usize = 2;
+
 /// Why a piece of review is listed.
 pub struct Judgement<'a> {
     pub signal: Signal,
@@ -74,7 +79,10 @@ pub fn accepted<'a>(pull: &Pull, thread: &Thread, turns: &[Turn]) -> Option<Judg
         since[1..].iter().all(|turn| turn.has(Cue::Assent) && turn.statements.len() == 1);
     // An accepted suggestion block is applied with one click.
     let is_patch = opening.comment.body.contains("```suggestion");
-    let is_plain = turn <= 2 && is_last_word && !is_patch && accepts_outright(&turns[turn]);
+    let is_plain = turn <= LATEST_PLAIN_ACCEPTANCE
+        && is_last_word
+        && !is_patch
+        && accepts_outright(&turns[turn]);
     // With no state to go by, every "true, but" would be listed.
     if thread.is_resolved.is_none() && !is_plain {
         return None;
@@ -92,7 +100,10 @@ pub fn accepted<'a>(pull: &Pull, thread: &Thread, turns: &[Turn]) -> Option<Judg
 
 fn accepts_outright(reply: &Turn) -> bool {
     let opens_so = reply.statements.first().is_some_and(|first| first.asserts(Cue::Agreement));
-    opens_so && reply.statements.len() <= 2 && !objects(reply) && !reply.has(Cue::Past)
+    opens_so
+        && reply.statements.len() <= LONGEST_OUTRIGHT_ACCEPTANCE
+        && !objects(reply)
+        && !reply.has(Cue::Past)
 }
 
 fn objects(reply: &Turn) -> bool {

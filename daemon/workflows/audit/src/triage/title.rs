@@ -7,13 +7,18 @@ use super::text::prose::{self, Sentence};
 use super::text::words::CODE;
 
 const NAME_LENGTHS: RangeInclusive<usize> = 4..=48;
+/// In words. Shorter bold text is a label, such as "Potential issue".
+const SHORTEST_HEADLINE: usize = 3;
 
 /// The heading or bold line with which bots open a finding.
 pub fn headline(concern: &str, file: Option<&str>) -> Option<String> {
     let line = concern.lines().next()?.trim();
     let bold = || line.strip_prefix("**")?.split_once("**").map(|(bold, _)| bold.trim());
     let text = if line.starts_with("##") { line } else { bold()? };
-    let sentence = prose::sentences(text).into_iter().next().filter(|s| s.word_count() >= 3)?;
+    let sentence = prose::sentences(text)
+        .into_iter()
+        .next()
+        .filter(|s| s.word_count() >= SHORTEST_HEADLINE)?;
     Some(phrasing::of(&sentence, file, true)?.title)
 }
 

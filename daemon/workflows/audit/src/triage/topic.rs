@@ -60,10 +60,17 @@ enum Strength {
     Hint,
 }
 
+/// What a sentence adds to a topic's score, by the [`Strength`] of its words.
 const SURE: u32 = 3;
 const HINT: u32 = 1;
 /// How many sentences of a concern may report a defect.
 const DEFECT_REACH: usize = 4;
+/// A defect outweighs a milder topic with as many words for it.
+const DEFECT_FACTOR: u32 = 2;
+/// Up to this score, "wrong" in a concern about names or docs is said of those.
+const WRONG_WORDS_SCORE: u32 = 3 * SURE;
+/// How many words before a defect a "not" still denies it.
+const DENIAL_REACH: usize = 3;
 
 static LEXICON: LazyLock<Lexicon<(Topic, Strength)>> =
     LazyLock::new(|| wording::signs(&[embed!("ratings/topics.toml")]));
@@ -86,11 +93,11 @@ impl Topic {
         // What is wrong with a name or a comment is no wrong behaviour.
         let is_about_words =
             [Self::Naming, Self::Docs].iter().any(|&t| scores[t as usize].1 > SURE);
-        if is_about_words && scores[Self::WrongResult as usize].1 <= 3 * SURE {
+        if is_about_words && scores[Self::WrongResult as usize].1 <= WRONG_WORDS_SCORE {
             scores[Self::WrongResult as usize].1 = 0;
         }
         let weighed = scores.into_iter().filter_map(|(topic, score)| match topic.is_defect() {
-            true => (score >= SURE).then_some((topic, score * 2)),
+            true => (score >= SURE).then_some((topic, score * DEFECT_FACTOR)),
             false => (score > 0).then_some((topic, score)),
         });
         let topic = weighed.rev().max_by_key(|entry| entry.1).map(|entry| entry.0);
@@ -174,6 +181,6 @@ fn weights(sentence: &Sentence) -> [u32; TOPICS.len()] {
 
 /// "Not a bug", "no leak".
 fn is_denied(before: &[Word]) -> bool {
-    let clause = before.iter().rev().take(3).take_while(|word| !word.is_boundary());
+    let clause = before.iter().rev().take(DENIAL_REACH).take_while(|word| !word.is_boundary());
     clause.into_iter().any(|word| word.is_any(&["not", "no", "never"]))
 }

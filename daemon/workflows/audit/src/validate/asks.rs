@@ -12,6 +12,13 @@ use super::source::{is_compound, is_name_char, name_parts};
 const MOST_NAMES: usize = 16;
 /// A reply of more words than this usually makes a point of its own.
 const LONG_REPLY: usize = 40;
+/// In characters. A comment's subject is in its opening, and a long one wanders.
+const SUBJECT_REACH: usize = 600;
+/// Documentation that is mentioned further in is not what the comment is about.
+const DOCUMENTATION_REACH: usize = 300;
+/// Shorter names are all over a tree, so a search for them shows nothing.
+const SHORTEST_PLAIN_NAME: usize = 4;
+const SHORTEST_COMPOUND_NAME: usize = 5;
 
 static REMOVAL: LazyLock<Regex> = LazyLock::new(|| {
     words(
@@ -121,12 +128,12 @@ impl Asks {
                 .iter()
                 .copied()
                 .flat_map(Parts::texts)
-                .flat_map(|text| terms(first_chars(text, 600)))
+                .flat_map(|text| terms(first_chars(text, SUBJECT_REACH)))
                 .collect(),
             wants_removal: asks_removal || suggestion.as_ref().is_some_and(Vec::is_empty),
-            wants_documentation: topic
-                .iter()
-                .any(|parts| DOCUMENTATION.is_match(first_chars(&parts.prose, 300))),
+            wants_documentation: topic.iter().any(|parts| {
+                DOCUMENTATION.is_match(first_chars(&parts.prose, DOCUMENTATION_REACH))
+            }),
             wants_addition: topic.iter().any(|parts| ADDITION.is_match(&parts.prose)),
             wants_renaming: RENAMING.is_match(&concern.prose),
             speaks_of_todo: all().flat_map(Parts::texts).any(|text| TODO.is_match(text)),
@@ -180,9 +187,13 @@ impl Parts {
 
     /// Compound names wherever they stand, and a plain word if it is a whole code span.
     fn names(&self) -> impl Iterator<Item = &str> {
-        let is_word = |span: &&str| span.len() >= 4 && span.chars().all(char::is_alphabetic);
+        let is_word = |span: &&str| {
+            span.len() >= SHORTEST_PLAIN_NAME && span.chars().all(char::is_alphabetic)
+        };
         let is_name = |word: &&str| {
-            word.len() >= 5 && word.starts_with(char::is_alphabetic) && is_compound(word)
+            word.len() >= SHORTEST_COMPOUND_NAME
+                && word.starts_with(char::is_alphabetic)
+                && is_compound(word)
         };
         let in_spans =
             self.spans.iter().flat_map(|span| span.split(|c| !is_name_char(c))).filter(is_name);
@@ -262,6 +273,23 @@ mod tests {
     fn names_come_from_spans_and_prose_but_not_from_quotes_or_links() {
         let concern = "> old_name\n\nCall `Queue::push_all(x)` or `drain` from retryLoop, as on GitHub: https://x.example/a_b_c";
         assert_eq!(asks(concern).names, ["push_all", "drain", "retryLoop"]);
+    }
+
+    #[test]
+    fn each_expression_matches_its_example_and_not_its_near_miss() {
+        for (expression, example, near_miss) in [
+            (&REMOVAL, "Get rid of the flag.", "Use a dropdown."),
+            (&KEEPING, "Please don't remove it.", "Please remove it."),
+            (&RENAMING, "Call it `limit`.", "Use a namespace."),
+            (&PARTLY_DONE, "Renamed the first.", "Rename the first."),
+            (&ADDITION, "Extract a helper.", "Print the address."),
+            (&UNFINISHED, "This doesn't fix the leak.", "This fixes the leak."),
+            (&DOCUMENTATION, "Explain it in the README.", "Run it in Docker."),
+            (&TODO, "Leave a FIXME.", "Ask on Mastodon."),
+        ] {
+            assert!(expression.is_match(example), "{example}");
+            assert!(!expression.is_match(near_miss), "{near_miss}");
+        }
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::code::Code;
 use super::facts::Facts;
 use super::search::Found;
 use super::snippet::Snippet;
-use super::trail::{self, EDITED_FIT, MOVED_FIT, SURE_FIT, Site, Trail};
+use super::trail::{self, DISTINCTIVE_WORDS, EDITED_FIT, MOVED_FIT, SURE_FIT, Site, Trail};
 use super::verdict::Gap;
 
 /// How many versions of a file are tried when only a date says where a pull request landed.
@@ -179,7 +179,7 @@ impl<'a> Facts<'a> {
     pub(super) fn look_for_lost_code(&mut self, code: &mut Code<'a>, found: &Found) -> Result<()> {
         let Some(lost) = &self.lost else { return Ok(()) };
         let hits = found.hits(lost.focus_text());
-        let is_unique = hits.len() == 1 && lost.source.weight(lost.focus) >= 5;
+        let is_unique = hits.len() == 1 && lost.source.weight(lost.focus) >= DISTINCTIVE_WORDS;
         let mut least = if is_unique { MOVED_FIT } else { SURE_FIT };
         for hit in hits {
             let Some(source) = code.source(&hit.file.blob)? else { continue };

@@ -10,6 +10,9 @@ use super::search::{Found, Hit, MOST_FILES};
 use super::snippet::Snippet;
 use super::source::{has_name, is_compound, uses_name};
 
+/// With no file to go by, a name in more files than this does not say where a concern is.
+const MOST_FILES_OF_A_RARE_NAME: usize = 2;
+
 pub struct NameFate<'a> {
     pub name: String,
     /// It was in the commented file at the review or the merge.
@@ -56,7 +59,7 @@ impl<'a> Facts<'a> {
         let is_usable = |fate: &&NameFate<'_>| {
             has_name(&self.case.candidate.concern, &fate.name)
                 && is_compound(&fate.name)
-                && (self.now.is_some() || fate.hits.len() <= 2)
+                && (self.now.is_some() || fate.hits.len() <= MOST_FILES_OF_A_RARE_NAME)
         };
         let hits = self
             .names

@@ -9,6 +9,20 @@ use super::source::Source;
 
 /// How many lines on each side help to tell look-alikes apart.
 const CONTEXT: usize = 5;
+/// A line of this many words says something, unlike a lone brace or `else`.
+const TELLING_WORDS: usize = 2;
+/// How far above the commented line such a line is sought, at the least.
+const TELLING_REACH: usize = 3;
+/// Each word of the commented line gives it this share of a fit. The rest is its neighbours'.
+const OWN_SHARE_PER_WORD: f32 = 0.15;
+/// Further words add nothing, so that the neighbours always have a say.
+const MOST_OWN_WORDS: usize = 4;
+/// The same for a neighbour, so that one long line does not outweigh the others.
+const MOST_NEIGHBOUR_WORDS: usize = 6;
+/// A neighbour this many lines away counts half.
+const HALVING_DISTANCE: f32 = 2.0;
+/// By how many lines a neighbour may have shifted, and what its match is then worth.
+const SHIFTS: [(isize, f32); 5] = [(0, 1.0), (-1, 0.9), (1, 0.9), (-2, 0.8), (2, 0.8)];
 
 #[derive(Clone, Debug)]
 pub struct Snippet {
@@ -82,9 +96,11 @@ impl Snippet {
 
     /// The same place, focused on a line that says something. A lone brace is everywhere.
     pub fn on_telling_line(&self) -> Self {
-        let above = (self.focus.saturating_sub(self.reach.max(3))..=self.focus).rev();
-        let focus =
-            above.into_iter().find(|&index| self.source.weight(index) >= 2).unwrap_or(self.focus);
+        let above = (self.focus.saturating_sub(self.reach.max(TELLING_REACH))..=self.focus).rev();
+        let focus = above
+            .into_iter()
+            .find(|&index| self.source.weight(index) >= TELLING_WORDS)
+            .unwrap_or(self.focus);
         Self {
             source: self.source.clone(),
             focus,
@@ -99,7 +115,8 @@ impl Snippet {
         lines: impl Iterator<Item = usize>,
         hint: usize,
     ) -> Option<Fit> {
-        let own_share = 0.15 * self.source.weight(self.focus).clamp(1, 4) as f32;
+        let own_share =
+            OWN_SHARE_PER_WORD * self.source.weight(self.focus).clamp(1, MOST_OWN_WORDS) as f32;
         let mut best: Option<Fit> = None;
         for line in lines {
             let own = self.source.likeness(self.focus, target, line);
@@ -122,14 +139,14 @@ impl Snippet {
             self.focus.saturating_sub(CONTEXT)..self.source.len().min(self.focus + 1 + CONTEXT);
         for index in neighbours.filter(|&index| index != self.focus) {
             let distance = index.abs_diff(self.focus) as f32;
-            let weight = self.source.weight(index).min(6) as f32 / (1.0 + distance / 2.0);
-            let likeness =
-                [(0, 1.0), (-1, 0.9), (1, 0.9), (-2, 0.8), (2, 0.8)].map(|(shift, worth)| {
-                    let counterpart = (line + index)
-                        .checked_sub(self.focus)
-                        .and_then(|at| at.checked_add_signed(shift));
-                    counterpart.map_or(0.0, |at| worth * self.source.likeness(index, target, at))
-                });
+            let weight = self.source.weight(index).min(MOST_NEIGHBOUR_WORDS) as f32
+                / (1.0 + distance / HALVING_DISTANCE);
+            let likeness = SHIFTS.map(|(shift, worth)| {
+                let counterpart = (line + index)
+                    .checked_sub(self.focus)
+                    .and_then(|at| at.checked_add_signed(shift));
+                counterpart.map_or(0.0, |at| worth * self.source.likeness(index, target, at))
+            });
             earned += weight * likeness.into_iter().fold(0.0, f32::max);
             possible += weight;
         }

@@ -6,6 +6,11 @@ use std::ops::Range;
 use imara_diff::Hunk;
 use xxhash_rust::xxh3::xxh3_64;
 
+/// Never quite 1, so that an exact twin wins over a line that differs in punctuation.
+const BEST_INEXACT_LIKENESS: f32 = 0.97;
+/// A minified file is one endless line, and its start says enough.
+const MOST_WORDS_OF_A_LINE: usize = 64;
+
 #[derive(Debug, Default)]
 pub struct Source {
     text: String,
@@ -57,8 +62,8 @@ impl Source {
         if self.line(index).trim_start() == other.line(other_index).trim_start() {
             return 1.0;
         }
-        // Never quite 1, so that an exact twin wins over one that differs in punctuation.
-        0.97 * (2 * ours.shared_with(theirs)) as f32 / (ours.0.len() + theirs.0.len()).max(1) as f32
+        BEST_INEXACT_LIKENESS * (2 * ours.shared_with(theirs)) as f32
+            / (ours.0.len() + theirs.0.len()).max(1) as f32
     }
 
     /// The line that opens the block around `index`, judged by indentation.
@@ -80,9 +85,10 @@ impl Source {
 
 impl Words {
     fn of(line: &str) -> Self {
-        // A minified file is one endless line, and its start says enough.
-        let mut hashes: Vec<_> =
-            name_parts(line).take(64).map(|part| xxh3_64(part.to_lowercase().as_bytes())).collect();
+        let mut hashes: Vec<_> = name_parts(line)
+            .take(MOST_WORDS_OF_A_LINE)
+            .map(|part| xxh3_64(part.to_lowercase().as_bytes()))
+            .collect();
         hashes.sort_unstable();
         Self(hashes.into())
     }

@@ -25,6 +25,18 @@ pub const MOVED_FIT: f32 = 0.62;
 pub const EDITED_FIT: f32 = 0.35;
 /// A commit may touch thousands of files; the likeliest homes come first.
 const MOST_FILES_SEARCHED: usize = 200;
+/// A line of this many words is seldom repeated by chance.
+pub const DISTINCTIVE_WORDS: usize = 5;
+/// By how much a fit elsewhere must beat the one in place, as code is more often edited than moved.
+const MOVE_MARGIN: f32 = 0.1;
+/// A change that takes at most this many lines more than the commented ones rewrites them.
+const SMALL_CHANGE_MARGIN: usize = 3;
+/// A line this like the commented one is a copy of it.
+const TWIN_LIKENESS: f32 = 0.8;
+/// An added line less like the commented one is not worth fitting.
+const LEAST_LIKENESS_TRIED: f32 = 0.5;
+/// In bytes. Braces and the like are in every file, and say nothing of a rename.
+const LONGEST_TRIVIAL_LINE: usize = 3;
 
 /// A place in one version of a file.
 #[derive(Clone, Debug)]
@@ -172,7 +184,7 @@ fn carry(
     let score_in_place = in_place.map_or(0.0, |fit| fit.score);
     if score_in_place < SURE_FIT
         && let Some((file, fit)) = among_additions(code, &snippet, &site.file.path, changes)?
-        && fit.score >= MOVED_FIT.max(score_in_place + 0.1)
+        && fit.score >= MOVED_FIT.max(score_in_place + MOVE_MARGIN)
     {
         return Ok(Outcome::At(Site { file, line: Some(fit.line) }, Effect::Moved));
     }
@@ -186,7 +198,7 @@ fn carry(
     {
         return Ok(Outcome::At(Site { file, line: Some(twin) }, Effect::Rewritten));
     }
-    let is_small = hunk.before.len() <= reach + 3;
+    let is_small = hunk.before.len() <= reach + SMALL_CHANGE_MARGIN;
     let (line, effect) = match in_place {
         Some(fit) if fit.score >= EDITED_FIT => {
             let harmless = harmless(code, &site.file, &file, &hunks, &snippet.range())?;
@@ -203,10 +215,11 @@ fn carry(
 fn twin_beside(snippet: &Snippet, newer: &Source, hunk: &Hunk) -> Option<usize> {
     const REACH: usize = 10;
     let place = lines_of(&hunk.after);
-    let is_telling = snippet.source.weight(snippet.focus) >= 5;
+    let is_telling = snippet.source.weight(snippet.focus) >= DISTINCTIVE_WORDS;
     let beside = place.start.saturating_sub(REACH)..newer.len().min(place.end + REACH);
-    let twins = beside
-        .filter(|&line| is_telling && snippet.source.likeness(snippet.focus, newer, line) >= 0.8);
+    let twins = beside.filter(|&line| {
+        is_telling && snippet.source.likeness(snippet.focus, newer, line) >= TWIN_LIKENESS
+    });
     twins.min_by_key(|line| line.abs_diff(place.start))
 }
 
@@ -288,7 +301,7 @@ fn renamed_to(code: &mut Code<'_>, deleted: &Entry, changes: &[Change]) -> Resul
         source
             .lines(0..source.len())
             .map(str::trim_start)
-            .filter(|line| line.len() > 3)
+            .filter(|line| line.len() > LONGEST_TRIVIAL_LINE)
             .map(String::from)
             .collect()
     };
@@ -318,8 +331,9 @@ pub fn among_additions(
             None => Rc::from([Hunk { before: 0..0, after: 0..source.len() as u32 }]),
         };
         let added = hunks.iter().flat_map(|hunk| lines_of(&hunk.after));
-        let alike =
-            added.filter(|&line| snippet.source.likeness(snippet.focus, &source, line) >= 0.5);
+        let alike = added.filter(|&line| {
+            snippet.source.likeness(snippet.focus, &source, line) >= LEAST_LIKENESS_TRIED
+        });
         let fit = snippet.best_fit(&source, alike, snippet.focus);
         if let Some(fit) =
             fit.filter(|fit| best.as_ref().is_none_or(|(_, best)| fit.score > best.score))

@@ -15,6 +15,8 @@ use crate::candidate::ClaimKind;
 /// Past this, checking everything again is about as quick as working out what to check.
 const MOST_COMMITS: usize = 200;
 const MOST_FILES: usize = 1000;
+/// A subject with fewer of a concern's words gives no clue: see the overlaps in `later_work.rs`.
+const FEWEST_SHARED_TERMS: usize = 2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Watch {
@@ -121,6 +123,9 @@ impl Movement {
         watch.paths.iter().any(|path| self.paths.contains(path))
             || watch.numbers.iter().any(|number| self.numbers.contains(number))
             || watch.needles.iter().any(|needle| self.text.contains(needle))
-            || self.subjects.iter().any(|subject| subject.intersection(&watch.terms).count() >= 2)
+            || self
+                .subjects
+                .iter()
+                .any(|subject| subject.intersection(&watch.terms).count() >= FEWEST_SHARED_TERMS)
     }
 }

@@ -8,6 +8,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 const START: &str = "<!-- auto-context:start -->";
 const END: &str = "<!-- auto-context:end -->";
 const BOM: &[u8] = b"\xEF\xBB\xBF";
+/// A file may hold any number of stray markers, and the message must stay short.
+const MOST_MARKERS_SHOWN: usize = 10;
 
 /// Why a file must be left as it is.
 #[derive(Debug, PartialEq)]
@@ -26,7 +28,7 @@ impl fmt::Display for Refusal {
                 let place = |&(line, marker): &(usize, &str)| {
                     format!("{} on line {line}", if marker == START { "start" } else { "end" })
                 };
-                let places: Vec<_> = markers.iter().take(10).map(place).collect();
+                let places: Vec<_> = markers.iter().take(MOST_MARKERS_SHOWN).map(place).collect();
                 write!(f, "its markers are not one start and then one end ({})", places.join(", "))
             }
             Self::OpenFence(line) => write!(f, "the code fence on line {line} is never closed"),

@@ -13,7 +13,9 @@ const EXPLICIT_WEIGHT: usize = 10;
 const RECENT_SCORES: usize = 5;
 const TREND_MARGIN: f64 = 0.1;
 /// Scores are decimals, which sums of floats miss by a hair.
-const HAIR: f64 = 1e-9;
+const ROUNDING_SLACK: f64 = 1e-9;
+/// The score of a session with nothing for or against it.
+const NEUTRAL_PERCENT: f64 = 50.0;
 
 /// What happened to a file after it was first written.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +44,8 @@ pub fn score(session: &str, events: &[Value], now: &str) -> Option<Value> {
     });
     let positive = kept + EXPLICIT_WEIGHT * praise;
     let total = positive + reworked + EXPLICIT_WEIGHT * blame;
-    let percent = if total == 0 { 50.0 } else { (100.0 * positive as f64 / total as f64).round() };
+    let percent =
+        if total == 0 { NEUTRAL_PERCENT } else { (100.0 * positive as f64 / total as f64).round() };
     Some(json!({
         "session_id": session,
         "ts": now,
@@ -85,13 +88,13 @@ pub fn summary(rewards: &[Value]) -> Rewards {
     let sum = |field| rewards.iter().filter_map(|it| it.count(field)).fold(0, u64::saturating_add);
     let recent = &scores[scores.len().saturating_sub(RECENT_SCORES)..];
     let trend = match recent {
-        [first, .., last] if last - first > TREND_MARGIN + HAIR => Trend::Improving,
-        [first, .., last] if first - last > TREND_MARGIN + HAIR => Trend::Declining,
+        [first, .., last] if last - first > TREND_MARGIN + ROUNDING_SLACK => Trend::Improving,
+        [first, .., last] if first - last > TREND_MARGIN + ROUNDING_SLACK => Trend::Declining,
         _ => Trend::Stable,
     };
     Rewards::builder()
         .sessions(scores.len())
-        .maybe_mean(mean.is_finite().then(|| (mean * 100.0 + HAIR).floor() / 100.0))
+        .maybe_mean(mean.is_finite().then(|| (mean * 100.0 + ROUNDING_SLACK).floor() / 100.0))
         .implicit_positive(sum("implicit_positive"))
         .implicit_negative(sum("implicit_negative"))
         .explicit_positive(sum("explicit_positive"))

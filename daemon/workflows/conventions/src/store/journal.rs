@@ -15,6 +15,8 @@ use crate::rules::decision::Decision;
 pub const RECORD: &str = "docket-pending.json";
 /// Names the step of a decision after which a debug build dies.
 pub const CRASH_VARIABLE: &str = "DOCKET_CRASH_AFTER";
+/// The status with which a shell reports `kill -9`, which a crash point imitates.
+const KILLED: i32 = 137;
 
 impl Store {
     pub fn commit(&self, decision: &Decision) -> Result<()> {
@@ -66,7 +68,7 @@ impl Store {
 
     fn crash_after(&self, step: &str) {
         if cfg!(debug_assertions) && self.crash_point.as_deref() == Some(step) {
-            std::process::exit(137);
+            std::process::exit(KILLED);
         }
     }
 }

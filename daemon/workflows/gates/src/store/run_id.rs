@@ -13,6 +13,10 @@ use crate::refusal::Refusal;
 
 /// Where a run may be, as folder and extension. The first that exists is read; the first is written.
 const PLACES: [(&str, &str); 3] = [(FOLDER, ".yaml"), (FOLDER, ".yml"), (OLD_FOLDER, ".yaml")];
+/// In bytes. The id becomes part of file names, which must stay under 255.
+const LONGEST_ID: usize = 128;
+/// In characters, of an id that a refusal repeats.
+const LONGEST_QUOTE: usize = 60;
 
 /// Safe as a file name: it cannot lead out of its folder.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,13 +28,13 @@ impl RunId {
             let message = "There is no `run_id`, and docket never guesses one. `docket gate list` shows the runs.";
             return Err(Refusal::new(Reason::MissingRunId, message));
         }
-        let is_valid = id.len() <= 128
+        let is_valid = id.len() <= LONGEST_ID
             && id.starts_with(|c: char| c.is_ascii_alphanumeric())
             && id.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-'));
         is_valid.then(|| Self(id.into())).ok_or_else(|| {
             let message = format!(
-                "`{}` cannot be a run id. Use up to 128 ASCII letters, digits, `.`, `_` and `-`, starting with a letter or digit.",
-                abridged(id, 60)
+                "`{}` cannot be a run id. Use up to {LONGEST_ID} ASCII letters, digits, `.`, `_` and `-`, starting with a letter or digit.",
+                abridged(id, LONGEST_QUOTE)
             );
             Refusal::new(Reason::InvalidRunId, message)
         })

@@ -11,6 +11,12 @@ use crate::frontmatter::{self, Document, Frontmatter};
 use crate::paths;
 use crate::target::Target;
 
+/// Shorter keys are within a typo of too many real words.
+const SHORTEST_KEY_WITH_TYPOS: usize = 7;
+/// How many edits from a known key still make a typo.
+const MOST_TYPO_EDITS: usize = 2;
+const MOST_UNKNOWN_KEYS_SHOWN: usize = 12;
+
 #[derive(Clone, Copy)]
 enum Type {
     Text,
@@ -187,9 +193,10 @@ impl Check<'_> {
                 unknown.extend((self.is_strict && is_foreign).then_some(key));
                 continue;
             }
-            let absent = known().filter(|it| it.len() >= 7 && !keys.values.contains_key(*it));
+            let absent = known()
+                .filter(|it| it.len() >= SHORTEST_KEY_WITH_TYPOS && !keys.values.contains_key(*it));
             match absent.map(|known| (strsim::osa_distance(key, known), known)).min() {
-                Some((..=2, meant)) => {
+                Some((..=MOST_TYPO_EDITS, meant)) => {
                     let message = format!("{} is ignored, and looks like `{meant}`", quoted(key));
                     self.add(
                         self.pedantic(Rule::KeyTypo),
@@ -203,7 +210,8 @@ impl Check<'_> {
         }
         if let Some(first) = unknown.first() {
             let level = if self.is_strict { Level::Error } else { Level::Note };
-            let names: Vec<_> = unknown.iter().take(12).map(|key| quoted(key)).collect();
+            let names: Vec<_> =
+                unknown.iter().take(MOST_UNKNOWN_KEYS_SHOWN).map(|key| quoted(key)).collect();
             let more = if unknown.len() > names.len() { " and more" } else { "" };
             let message = format!("not in the Agent Skills format: {}{more}", names.join(", "));
             self.add((Rule::KeyUnknown, level), first, message, "Move such keys under `metadata`.");

@@ -19,6 +19,8 @@ use super::markdown::Outline;
 use super::source::{Source, Unread};
 
 const MOST_LINES: usize = 500;
+/// In characters, so that a message stays one line.
+const LONGEST_QUOTE: usize = 100;
 
 #[derive(Default)]
 pub struct Found {
@@ -72,7 +74,7 @@ fn fingerprint(rule: Rule, file: &str, line_text: &[u8]) -> String {
 
 /// A piece of the skill in a message.
 fn quoted(text: &str) -> String {
-    format!("`{}`", abridged(text, 100).replace('`', "'"))
+    format!("`{}`", abridged(text, LONGEST_QUOTE).replace('`', "'"))
 }
 
 pub struct Inspector<'a> {

@@ -7,6 +7,12 @@ use super::Fault;
 const MOST_SHOWN: usize = 6;
 const FLAG: char = '\u{1F3F4}';
 const CANCEL_TAG: char = '\u{E007F}';
+/// An emoji needs one or two variation selectors; this many in a row are data.
+const SUSPECT_SELECTORS: usize = 3;
+/// Fewer zero-width characters inside a line's words may be left over from pasting.
+const DELIBERATE_GAPS: usize = 3;
+/// Of a region's code in a flag, such as `gbsct`.
+const REGION_CODE_LENGTHS: std::ops::RangeInclusive<usize> = 3..=7;
 
 pub(super) fn check(text: &str) -> Vec<Fault> {
     let lines = text.lines().zip(1..).filter(|(line, _)| !line.is_ascii());
@@ -30,12 +36,12 @@ fn inspect(line: &[char]) -> Option<(Level, &'static str, Vec<char>)> {
     let reorders =
         |c: &char| matches!(c, '\u{202D}' | '\u{202E}') || (is_direction(*c) && !is_mixed);
     let tags = runs(line, is_tag).filter(|&(before, run, _)| before != FLAG || !is_region(run));
-    let selectors = runs(line, is_selector).filter(|(_, run, _)| run.len() >= 3);
+    let selectors = runs(line, is_selector).filter(|(_, run, _)| run.len() >= SUSPECT_SELECTORS);
     let gaps = runs(line, is_zero_width)
         .filter(|(before, _, after)| before.is_ascii_alphabetic() && after.is_ascii_alphabetic());
 
     let gaps = joined(gaps);
-    let gap_level = if gaps.len() >= 3 { Level::Error } else { Level::Warning };
+    let gap_level = if gaps.len() >= DELIBERATE_GAPS { Level::Error } else { Level::Warning };
     let kinds = [
         (Level::Error, "invisible tag characters carry text", joined(tags)),
         (
@@ -68,7 +74,7 @@ fn joined<'a>(runs: impl Iterator<Item = Run<'a>>) -> Vec<char> {
 /// The code in a flag such as Scotland's, which is too short to hide anything.
 fn is_region(tags: &[char]) -> bool {
     let is_in_code = |c: &char| matches!(c, '\u{E0030}'..='\u{E0039}' | '\u{E0061}'..='\u{E007A}');
-    matches!(tags, [code @ .., CANCEL_TAG] if (3..=7).contains(&code.len()) && code.iter().all(is_in_code))
+    matches!(tags, [code @ .., CANCEL_TAG] if REGION_CODE_LENGTHS.contains(&code.len()) && code.iter().all(is_in_code))
 }
 
 fn is_suspect(c: char) -> bool {

@@ -20,6 +20,11 @@ const MOST_RIVALS: usize = 30;
 const MOST_REQUESTS: usize = 100;
 /// Agents load no more of a description than this.
 const LONGEST_DESCRIPTION: usize = 1536;
+/// How many of the requests must go where they should, for a pass and for a partial one.
+const PASS_PERCENT: usize = 80;
+const PARTIAL_PERCENT: usize = 50;
+/// In characters, of a request that a result quotes.
+const LONGEST_QUOTE: usize = 100;
 
 const INSTRUCTIONS: &str = "\
 You are an AI agent with the skills listed below. For each numbered request, taken by itself, give \
@@ -90,7 +95,7 @@ pub(super) fn test(
     let results = sides.map(|(id, should_trigger, scenario)| {
         let cases = asked.iter().enumerate().filter(|(_, it)| it.should_trigger == should_trigger);
         let misses = cases.clone().filter_map(|(index, request)| {
-            let (winner, query) = (winner(index), abridged(&request.query, 100));
+            let (winner, query) = (winner(index), abridged(&request.query, LONGEST_QUOTE));
             let taker = winner.map_or("no skill".into(), |name| format!("`{}`", reveal(name)));
             ((winner == Some(&skill.name)) != should_trigger)
                 .then(|| format!("\"{query}\" went to {taker}."))
@@ -105,8 +110,8 @@ pub(super) fn test(
             .category(Category::Trigger)
             .scenario(scenario)
             .result(match right * 100 / all.max(1) {
-                80.. => Grade::Pass,
-                50.. => Grade::Partial,
+                PASS_PERCENT.. => Grade::Pass,
+                PARTIAL_PERCENT.. => Grade::Partial,
                 _ => Grade::Fail,
             })
             .observed(

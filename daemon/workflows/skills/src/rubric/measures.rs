@@ -17,6 +17,8 @@ const SHORTEST_PURPOSE: usize = 15;
 const TOO_ALIKE: f64 = 0.5;
 const WORDS_A_VAGUE_LINE: usize = 300;
 const SHELL_TAGS: [&str; 6] = ["sh", "bash", "shell", "zsh", "console", "powershell"];
+/// A few examples show the habit.
+const MOST_VAGUE_LINES_CITED: usize = 3;
 
 static SECRET_VARIABLE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?-u)\b[A-Z][A-Z0-9_]*_(?:TOKEN|SECRET|API_KEY)\b"));
@@ -196,7 +198,10 @@ fn few_vague_lines(subject: &Subject<'_>) -> Finding {
         return Finding::no(why).in_english_only(subject);
     }
     let finding = Finding::new(vague.len() <= allowed, why);
-    let citations = vague.into_iter().take(3).map(|found| subject.cite_match(Scope::Prose, found));
+    let citations = vague
+        .into_iter()
+        .take(MOST_VAGUE_LINES_CITED)
+        .map(|found| subject.cite_match(Scope::Prose, found));
     citations.fold(finding, Finding::citing)
 }
 

@@ -8,6 +8,8 @@ use crate::markdown::{self, without_comments};
 
 /// The depth of a bold label, which is below that of every heading.
 const LABEL: usize = 7;
+/// A numbered list with fewer items is no procedure.
+const FEWEST_STEPS: usize = 3;
 
 /// Offsets are those of the whole file.
 #[derive(Default)]
@@ -128,7 +130,7 @@ impl Reader<'_> {
                 if let Some((start, items)) = self.lists.last_mut() {
                     *items += 1;
                     self.prose.numbered_list =
-                        self.prose.numbered_list.or(start.filter(|_| *items >= 3));
+                        self.prose.numbered_list.or(start.filter(|_| *items >= FEWEST_STEPS));
                 }
             }
             // Skills put instructions between tags of their own making.

@@ -8,6 +8,11 @@ use super::blocks::Line;
 use crate::names::leading_digits;
 use crate::prose::words;
 
+// As in CommonMark.
+const CODE_INDENT: usize = 4;
+const DEEPEST_HEADING: usize = 6;
+const SHORTEST_RULE: usize = 3;
+
 pub struct Token<'a> {
     pub line: u32,
     /// The whole line, or block of code.
@@ -100,7 +105,9 @@ fn kind(line: &str) -> Kind<'_> {
     if text.is_empty() {
         return Kind::Blank;
     }
-    if let Some(heading) = heading(text).filter(|_| indent.len() < 4 && !indent.contains('\t')) {
+    if let Some(heading) =
+        heading(text).filter(|_| indent.len() < CODE_INDENT && !indent.contains('\t'))
+    {
         return heading;
     }
     let item = after_bullet(text);
@@ -125,16 +132,16 @@ fn kind(line: &str) -> Kind<'_> {
 fn heading(line: &str) -> Option<Kind<'_>> {
     let text = line.trim_start_matches('#');
     let level = line.len() - text.len();
-    let is_heading =
-        (1..=6).contains(&level) && text.chars().next().is_none_or(char::is_whitespace);
+    let is_heading = (1..=DEEPEST_HEADING).contains(&level)
+        && text.chars().next().is_none_or(char::is_whitespace);
     let text = text.trim_end_matches('#').strip_suffix(' ').unwrap_or(text).trim();
     is_heading.then_some(Kind::Heading { level, text })
 }
 
 fn is_rule(line: &str) -> bool {
-    ['-', '*', '_']
-        .into_iter()
-        .any(|mark| line.chars().all(|c| c == mark || c == ' ') && line.matches(mark).count() >= 3)
+    ['-', '*', '_'].into_iter().any(|mark| {
+        line.chars().all(|c| c == mark || c == ' ') && line.matches(mark).count() >= SHORTEST_RULE
+    })
 }
 
 /// The text of a list item, without its bullet or number and its check box.

@@ -16,6 +16,14 @@ use crate::validate::verdict::{Clue, Lean};
 
 /// How far from the commented lines a change still counts as made there.
 const NEAR: usize = 8;
+/// A suggestion counts as applied when this much of it is there, as authors adapt a line or two.
+const APPLIED_PERCENT: usize = 80;
+/// A note, or the declaration under a doc line, is at most this far from the commented lines.
+const ADJACENT: usize = 2;
+/// A code comment this like a TODO is the same note in other words.
+const REWORDED_LIKENESS: f32 = 0.5;
+/// More clues from names would crowd out the other evidence.
+const MOST_NAME_CLUES: usize = 2;
 
 pub fn suggestion(facts: &Facts<'_>) -> Vec<Clue> {
     let Some((suggested, now)) = facts.asks.suggestion.as_ref().zip(facts.now.as_ref()) else {
@@ -46,7 +54,8 @@ pub fn suggestion(facts: &Facts<'_>) -> Vec<Clue> {
                     && !dropped.iter().any(|line| present.contains(line))
             }
             added => {
-                5 * added.iter().filter(|line| present.contains(line)).count() >= 4 * added.len()
+                let applied = added.iter().filter(|line| present.contains(line)).count();
+                100 * applied >= APPLIED_PERCENT * added.len()
             }
         }
     };
@@ -93,13 +102,13 @@ pub fn todo(facts: &Facts<'_>) -> Vec<Clue> {
         .iter()
         .any(|it| it.effect != Effect::Annotated && facts.distance(it.effect) <= NEAR);
     let reworded = || {
-        lines
-            .around(margin.max(2))
-            .find(|&index| is_remark(lines.source.line(index)) && likeness(index) >= 0.5)
+        lines.around(margin.max(ADJACENT)).find(|&index| {
+            is_remark(lines.source.line(index)) && likeness(index) >= REWORDED_LIKENESS
+        })
     };
     let clue = |lean, text| Clue::new(lean, EvidenceKind::Todo, text);
     vec![match unchanged
-        .or_else(|| nearest(lines, margin.max(2)))
+        .or_else(|| nearest(lines, margin.max(ADJACENT)))
         .or_else(|| reworded().filter(|_| !is_code_changed))
     {
         Some(index) => {
@@ -126,7 +135,7 @@ fn is_todo(line: &str) -> bool {
 pub fn names(facts: &Facts<'_>) -> Vec<Clue> {
     let mut clues: Vec<_> = facts.names.iter().filter_map(|fate| name(facts, fate)).collect();
     clues.sort_by_key(|clue| clue.lean);
-    clues.truncate(2);
+    clues.truncate(MOST_NAME_CLUES);
     clues
 }
 
@@ -156,8 +165,9 @@ fn name(facts: &Facts<'_>, fate: &NameFate<'_>) -> Option<Clue> {
     let objects = (asks.wants_removal || asks.wants_renaming) && !asks.has_drifted;
     if *was_there && hits.is_empty() && facts.gap.is_none() && objects {
         // A comment on a doc line is about the declaration under it.
-        let is_beside =
-            |lines: &Snippet| lines.source.lines(lines.around(2)).any(|line| has_name(line, name));
+        let is_beside = |lines: &Snippet| {
+            lines.source.lines(lines.around(ADJACENT)).any(|line| has_name(line, name))
+        };
         let merged = facts.merged.as_ref().and_then(|place| place.lines.as_ref());
         let is_the_subject = has_name(&facts.case.candidate.title, name)
             || is_on(reviewed)

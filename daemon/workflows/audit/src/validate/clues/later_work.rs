@@ -15,6 +15,13 @@ use crate::validate::verdict::{Clue, Lean};
 
 /// Past this, a commit that only sounds like the promised work is more likely other work.
 pub const SOON: SignedDuration = SignedDuration::from_hours(365 * 24);
+// How many of a title's words the concern must also use, and what share of them. The less else ties
+// the work to the review, the more.
+const OVERLAP_IF_IT_CITES: (usize, f32) = (2, 0.5);
+const OVERLAP_IF_IT_EDITS: (usize, f32) = (2, 0.6);
+const OVERLAP_IF_ONLY_SOON: (usize, f32) = (3, 0.7);
+/// Enough to show the commit, and too little to count it.
+const OVERLAP_WORTH_A_LOOK: (usize, f32) = (3, 0.6);
 
 /// A pull request's description or a commit's message that names the reviewed pull request.
 struct Citer<'a> {
@@ -88,7 +95,7 @@ fn weigh_citation(facts: &Facts<'_>, citer: &Citer<'_>) -> Option<(Lean, String)
         Some(0..=NEAR) if names_the_pull => {
             (Medium, format!("cites #{} and changes the commented code", pull.number))
         }
-        _ if names_the_pull && echo(facts, citer.title).is_at_least(2, 0.5) => {
+        _ if names_the_pull && echo(facts, citer.title).is_at_least(OVERLAP_IF_IT_CITES) => {
             (Low, format!("cites #{} and speaks of the same thing", pull.number))
         }
         _ => return None,
@@ -117,13 +124,13 @@ pub fn echoes(facts: &Facts<'_>) -> Vec<Clue> {
             {
                 return None;
             }
-            Some(_) if !facts.is_as_reviewed() && echo.is_at_least(2, 0.6) => {
+            Some(_) if !facts.is_as_reviewed() && echo.is_at_least(OVERLAP_IF_IT_EDITS) => {
                 (Lean::Done(Low), "changes the commented code and speaks of the same thing")
             }
-            _ if is_soon && is_in_reach && echo.is_at_least(3, 0.7) => {
+            _ if is_soon && is_in_reach && echo.is_at_least(OVERLAP_IF_ONLY_SOON) => {
                 (Lean::Done(Low), "came soon after and speaks of the same thing")
             }
-            _ if is_soon && echo.is_at_least(3, 0.6) => {
+            _ if is_soon && echo.is_at_least(OVERLAP_WORTH_A_LOOK) => {
                 (Lean::Neither, "speaks of something similar, and is worth a look")
             }
             _ => return None,
@@ -145,7 +152,7 @@ struct Echo {
 }
 
 impl Echo {
-    fn is_at_least(&self, words: usize, share: f32) -> bool {
+    fn is_at_least(&self, (words, share): (usize, f32)) -> bool {
         self.shared >= words && self.shared as f32 >= share * self.of as f32
     }
 }

@@ -13,6 +13,11 @@ use super::facts::Facts;
 use super::locate::Place;
 use super::verdict::{Clue, Lean};
 
+/// As many digits of a hash as git shows.
+const SHORT_HASH: usize = 7;
+/// In characters, so that a piece of evidence stays one line.
+const LONGEST_QUOTE: usize = 100;
+
 /// Among clues that lean alike, an earlier one is shown first.
 pub fn all(facts: &Facts<'_>) -> Vec<Clue> {
     let readers: [fn(&Facts<'_>) -> Vec<Clue>; 9] = [
@@ -80,9 +85,9 @@ fn named(commit: &Commit) -> String {
 }
 
 fn short(commit: &Commit) -> &str {
-    docket_text::first_chars(&commit.oid, 7)
+    docket_text::first_chars(&commit.oid, SHORT_HASH)
 }
 
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", abridged(text, 100))
+    format!("\"{}\"", abridged(text, LONGEST_QUOTE))
 }
