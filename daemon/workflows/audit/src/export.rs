@@ -61,8 +61,8 @@ pub fn export(job: &Job, view: &View<'_>, folder: &Path) -> Result<()> {
 /// None if nothing is left to examine.
 fn snapshot_of(view: &View<'_>, number: u64) -> Result<Option<Pull>> {
     // Verdicts draw on other pull requests and issues, which may have no snapshot of their own.
-    if let Some(dossier) = view.dossier(number)? {
-        return Ok(Some(Pull { related: dossier.related, ..dossier.pull }));
+    if let Some(context) = view.context(number)? {
+        return Ok(Some(Pull { related: context.related, ..context.pull }));
     }
     let pull = unsettled_pull(&view.source, &view.collection, number, view.config)?;
     Ok(pull.map(|(pull, _)| pull).filter(|pull| !pull.threads.is_empty()))

@@ -14,7 +14,7 @@ use crate::config::Config;
 
 /// All that validation reads of one pull request.
 #[derive(Serialize)]
-pub struct Dossier {
+pub struct PullContext {
     pub pull: Pull,
     pub related: Vec<Related>,
     pub candidates: Vec<Candidate>,
@@ -35,7 +35,7 @@ pub struct Checked {
     pub watch: Watch,
 }
 
-impl Dossier {
+impl PullContext {
     /// Gives each candidate the issue that was filed for it, as a marker may not name that.
     pub fn new(
         pull: Pull,
@@ -73,13 +73,13 @@ impl Dossier {
 pub fn check(
     job: &Job,
     checkout: &Checkout<'_>,
-    dossiers: &[Dossier],
+    contexts: &[PullContext],
 ) -> Result<Vec<Vec<Checked>>> {
-    let cases: Vec<_> = dossiers.iter().flat_map(Dossier::cases).collect();
+    let cases: Vec<_> = contexts.iter().flat_map(PullContext::cases).collect();
     let advance = |done| job.advance(Stage::Validate, done, Some(cases.len()));
     let mut verdicts = validate::validate(&job.index, checkout, &cases, advance)?.into_iter();
-    let checked = dossiers.iter().map(|dossier| {
-        dossier
+    let checked = contexts.iter().map(|context| {
+        context
             .cases()
             .zip(verdicts.by_ref())
             .map(|(case, verdict)| Checked::new(case, verdict))

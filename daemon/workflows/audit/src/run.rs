@@ -12,7 +12,7 @@ use docket_reviews::repository;
 
 use super::finding::Checked;
 use super::scope::{self, Scope};
-use super::second_pass::{self, Scene};
+use super::second_pass::{self, AuditContext};
 use super::view::View;
 use super::{collect, detail, export, output, publish, repeats, unanswered, warnings};
 use crate::config::Config;
@@ -101,8 +101,8 @@ fn add_findings(
         repeats::merge(view.all()?).into_iter().filter_map(|it| scope.admit(it)).collect();
     decide(&mut findings);
     if let Some(request) = &params.model {
-        let scene = Scene { job, checkout, view, tallies: &tallies, scope: &scope };
-        findings = second_pass::review(&scene, request, findings, &mut audit.warnings)?;
+        let context = AuditContext { job, checkout, view, tallies: &tallies, scope: &scope };
+        findings = second_pass::review(&context, request, findings, &mut audit.warnings)?;
         decide(&mut findings);
     }
     audit.silenced = plain(findings.extract_if(.., |it| it.finding.decision.is_some()));

@@ -4,7 +4,7 @@ use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{Finding, Result};
 
-use super::finding::{self, Dossier};
+use super::finding::{self, PullContext};
 use super::marker;
 use super::triage::Triage;
 use super::triaged::{Tally, unsettled_pull};
@@ -18,7 +18,7 @@ pub fn find(
     tallies: &[Tally],
 ) -> Result<Vec<Finding>> {
     let triage = Triage::new(&view.config.triage);
-    let mut dossiers = Vec::new();
+    let mut contexts = Vec::new();
     for tally in tallies.iter().filter(|tally| tally.examined > 0) {
         let Some((pull, _)) =
             unsettled_pull(&view.source, &view.collection, tally.number, view.config)?
@@ -28,10 +28,10 @@ pub fn find(
         let candidates = triage.unanswered(&marker::without_markers(&pull));
         if !candidates.is_empty() {
             let related = view.collection.related(&view.source, &pull)?;
-            dossiers.push(Dossier::without_tickets(pull, related, candidates));
+            contexts.push(PullContext::without_tickets(pull, related, candidates));
         }
     }
-    let checked = finding::check(job, checkout, &dossiers)?.into_iter().flatten();
+    let checked = finding::check(job, checkout, &contexts)?.into_iter().flatten();
     let mut findings: Vec<_> = checked.map(|checked| checked.finding).collect();
     findings.sort_by_cached_key(Finding::rank);
     Ok(findings)

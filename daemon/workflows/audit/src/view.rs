@@ -15,7 +15,7 @@ use docket_reviews::collection::Collection;
 use docket_reviews::github;
 use serde::{Deserialize, Serialize};
 
-use super::finding::{self, Checked, Dossier};
+use super::finding::{self, Checked, PullContext};
 use super::triaged::{TriageSet, unsettled_pull};
 use super::validate::Movement;
 use crate::config::Config;
@@ -57,7 +57,7 @@ impl State {
 #[derive(Serialize, Deserialize)]
 struct PullFindings {
     /// The fingerprint of the dossier that they come from.
-    dossier: u64,
+    context: u64,
     checked: Vec<Checked>,
 }
 
@@ -165,24 +165,24 @@ impl<'a> View<'a> {
         let numbers: BTreeSet<_> =
             changed.iter().map(|change| change.number).chain(outdated.iter().copied()).collect();
 
-        let (mut changes, mut dossiers, mut prints) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut changes, mut contexts, mut prints) = (Vec::new(), Vec::new(), Vec::new());
         let mut numbers = numbers.into_iter().peekable();
         while let Some(number) = numbers.next() {
             let stored =
-                self.derived.get(FINDINGS, (self.id, number))?.map(|stored| stored.dossier);
-            if let Some(dossier) = self.dossier(number)? {
-                let print = fingerprint(&dossier)?;
+                self.derived.get(FINDINGS, (self.id, number))?.map(|stored| stored.context);
+            if let Some(context) = self.context(number)? {
+                let print = fingerprint(&context)?;
                 if stored != Some(print) || outdated.contains(&number) {
-                    dossiers.push(dossier);
+                    contexts.push(context);
                     prints.push((number, print));
                 }
             } else {
                 changes.extend(stored.map(|_| (number, None)));
             }
-            if dossiers.len() == DOSSIERS_AT_ONCE || numbers.peek().is_none() {
-                let checked = finding::check(job, checkout, &std::mem::take(&mut dossiers))?;
-                let stored = |((number, dossier), checked)| {
-                    (number, Some(PullFindings { dossier, checked }))
+            if contexts.len() == DOSSIERS_AT_ONCE || numbers.peek().is_none() {
+                let checked = finding::check(job, checkout, &std::mem::take(&mut contexts))?;
+                let stored = |((number, context), checked)| {
+                    (number, Some(PullFindings { context, checked }))
                 };
                 changes.extend(prints.drain(..).zip(checked).map(stored));
             }
@@ -222,7 +222,7 @@ impl<'a> View<'a> {
     }
 
     /// None if the pull request has no candidates.
-    pub fn dossier(&self, number: u64) -> Result<Option<Dossier>> {
+    pub fn context(&self, number: u64) -> Result<Option<PullContext>> {
         let candidates = self.triaged.candidates(&self.derived, number)?;
         if candidates.is_empty() {
             return Ok(None);
@@ -232,7 +232,7 @@ impl<'a> View<'a> {
             return Ok(None);
         };
         let related = self.collection.related(&self.source, &pull)?;
-        Ok(Some(Dossier::new(pull, related, candidates, self.config)))
+        Ok(Some(PullContext::new(pull, related, candidates, self.config)))
     }
 
     fn store(&self, writer: &Writer, number: u64, findings: Option<&PullFindings>) -> Result<()> {

@@ -6,12 +6,12 @@ use docket_core::job::Job;
 use docket_proto::conventions::{Conventions, ConventionsParams, History, HistoryParams};
 use docket_proto::{Error, ErrorCode, Result};
 
-use super::mirror::Mirrored;
+use super::mirror::IndexedStore;
 use super::rules::entry::{Key, PENDING};
 use super::rules::view;
 
 pub fn list(job: &Job, params: &ConventionsParams) -> Result<Conventions> {
-    let store = Mirrored::of(job, &params.root)?;
+    let store = IndexedStore::of(job, &params.root)?;
     let warnings = store.warnings();
     let changelog = store.changelog.unwrap_or_default();
     let mut candidates = store.candidates.unwrap_or_default();
@@ -30,7 +30,7 @@ pub fn list(job: &Job, params: &ConventionsParams) -> Result<Conventions> {
 }
 
 pub fn history(job: &Job, params: &HistoryParams) -> Result<History> {
-    let store = Mirrored::of(job, &params.root)?;
+    let store = IndexedStore::of(job, &params.root)?;
     let warnings = store.warnings();
     let changelog = store.changelog?;
     let wordings = changelog.wordings(Key::of(&params.text));

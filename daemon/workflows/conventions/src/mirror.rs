@@ -19,7 +19,7 @@ use super::store::format::{
 use super::store::{self, FOLDER};
 
 /// Each part is what its file holds, or why that cannot be read.
-pub struct Mirrored {
+pub struct IndexedStore {
     pub root: PathBuf,
     pub initialized: bool,
     pub conventions: Result<Vec<Convention>>,
@@ -33,14 +33,14 @@ pub struct Mirrored {
 
 /// Brings the index up to date with the store, and gives a fingerprint of what it holds.
 pub fn reindex(job: &Job, root: &Path) -> Result<u64> {
-    let store = Mirrored::of(job, root)?;
+    let store = IndexedStore::of(job, root)?;
     let changes = store.changelog.as_ref().map(|changelog| &changelog.changes);
     let entries = (&store.conventions, &store.candidates, &store.anti_patterns, changes);
     let figures = (&store.rewards, &store.session_count, &store.token_budget);
     index::fingerprint(&(store.initialized, entries, figures))
 }
 
-impl Mirrored {
+impl IndexedStore {
     pub fn of(job: &Job, inside: &Path) -> Result<Self> {
         let root = project_root(inside)?;
         let files = Files { job, root: &root, initialized: root.join(FOLDER).is_dir() };

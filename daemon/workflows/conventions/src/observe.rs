@@ -9,7 +9,7 @@ use docket_proto::{Error, ErrorCode, Result, project_root};
 
 use super::rules::changelog::Step;
 use super::rules::entry::{self, Key, TEXT_LIMIT};
-use super::rules::gather::{self, Decided, Sighting};
+use super::rules::gather::{self, CheckedObservation, Decided};
 use super::rules::scope;
 use super::store::format::{CANDIDATES, CONVENTIONS};
 use super::store::{self, Store};
@@ -36,7 +36,7 @@ pub fn observe(job: &Job, params: &ObserveParams) -> Result<Observed> {
 
     let (conventions, changelog) = (store.entries(CONVENTIONS)?, store.changelog()?);
     let decided = Decided { conventions: &conventions, changelog: &changelog };
-    let sighting = Sighting { text, session, evidence };
+    let sighting = CheckedObservation { text, session, evidence };
     let observed =
         store.update_entries(CANDIDATES, |it| decided.record(it, &sighting, &store.now))?;
     follow_up(&store, std::slice::from_ref(&observed))?;

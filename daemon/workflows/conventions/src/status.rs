@@ -10,7 +10,7 @@ use docket_proto::conventions::{
 };
 
 use super::instructions;
-use super::mirror::Mirrored;
+use super::mirror::IndexedStore;
 use super::rules::entry::{ACTIVE, DECAYED, Key, OBSERVATION};
 use super::rules::view;
 use super::store::{self, FOLDER, journal};
@@ -18,7 +18,7 @@ use super::store::{self, FOLDER, journal};
 const RECENT_CHANGES: usize = 5;
 
 pub fn status(job: &Job, params: &PipelineParams) -> Result<Pipeline> {
-    let store = Mirrored::of(job, &params.root)?;
+    let store = IndexedStore::of(job, &params.root)?;
     let mut warnings = store.warnings();
     let figures = [&store.session_count, &store.token_budget].map(|it| it.as_ref().err());
     let unread = figures.into_iter().chain([store.rewards.as_ref().err()]).flatten();
@@ -48,7 +48,7 @@ pub fn status(job: &Job, params: &PipelineParams) -> Result<Pipeline> {
 }
 
 /// A writer that takes no lock can undo an approval. So can the user, so it is not put back.
-fn lost_approvals(store: &Mirrored) -> Vec<String> {
+fn lost_approvals(store: &IndexedStore) -> Vec<String> {
     let (Ok(conventions), Ok(anti_patterns), Ok(changelog)) =
         (&store.conventions, &store.anti_patterns, &store.changelog)
     else {

@@ -16,12 +16,12 @@ use serde_json::{Value, json};
 use super::observe::{self, SNIPPET_LIMIT};
 use super::rules::changelog::Changelog;
 use super::rules::entry::{self, Entry, Key, TEXT_LIMIT};
-use super::rules::gather::{Decided, Sighting};
+use super::rules::gather::{CheckedObservation, Decided};
 use super::rules::view;
 use super::store::Store;
 use super::store::format::{self, CANDIDATES, CONVENTIONS};
 
-const LEDGER: &str = "docket-threads.jsonl";
+const THREAD_LOG: &str = "docket-threads.jsonl";
 
 #[derive(Clone, Debug)]
 pub struct ThreadObservation {
@@ -46,12 +46,12 @@ pub fn observe(job: &Job, root: &Path, threads: &[ThreadObservation]) -> Result<
     }
     let store = Store::created(job, root)?;
     store.recover()?;
-    let past = Past::of(&store)?;
+    let history = StoreHistory::of(&store)?;
     let observed = store.update(CANDIDATES, format::array, |candidates| {
-        let observed = past.record(candidates, threads, &store.now);
+        let observed = history.record(candidates, threads, &store.now);
         let counted = threads.iter().zip(&observed).filter(|(_, it)| it.effect != Effect::Repeated);
         let lines = counted.map(|(thread, it)| json!({ "url": thread.url, "text": it.text }));
-        store.append_synced(LEDGER, &lines.collect::<Vec<_>>())?;
+        store.append_synced(THREAD_LOG, &lines.collect::<Vec<_>>())?;
         Ok(observed)
     })?;
     observe::follow_up(&store, &observed)?;
@@ -61,11 +61,11 @@ pub fn observe(job: &Job, root: &Path, threads: &[ThreadObservation]) -> Result<
 /// What [`observe`] would tell, with nothing written.
 pub fn preview(job: &Job, root: &Path, threads: &[ThreadObservation]) -> Result<Vec<Observed>> {
     check(threads)?;
-    let (past, mut candidates) = match Store::existing(job, root)? {
-        Some(store) => (Past::of(&store)?, store.entries(CANDIDATES)?),
+    let (history, mut candidates) = match Store::existing(job, root)? {
+        Some(store) => (StoreHistory::of(&store)?, store.entries(CANDIDATES)?),
         None => Default::default(),
     };
-    Ok(past.record(&mut candidates, threads, ""))
+    Ok(history.record(&mut candidates, threads, ""))
 }
 
 fn check(threads: &[ThreadObservation]) -> Result<()> {
@@ -73,18 +73,18 @@ fn check(threads: &[ThreadObservation]) -> Result<()> {
 }
 
 #[derive(Default)]
-struct Past {
+struct StoreHistory {
     conventions: Vec<Value>,
     changelog: Changelog,
-    ledger: Vec<Value>,
+    thread_log: Vec<Value>,
 }
 
-impl Past {
+impl StoreHistory {
     fn of(store: &Store) -> Result<Self> {
         Ok(Self {
             conventions: store.entries(CONVENTIONS)?,
             changelog: store.changelog()?,
-            ledger: store.read(LEDGER, format::lines)?,
+            thread_log: store.read(THREAD_LOG, format::lines)?,
         })
     }
 
@@ -122,7 +122,7 @@ impl Past {
     /// By link, the text that each thread has counted towards.
     fn counted(&self, candidates: &[Value], decided: &Decided) -> HashMap<String, String> {
         let mut counted = HashMap::new();
-        for line in &self.ledger {
+        for line in &self.thread_log {
             if let (Some(url), Some(key)) = (line.string("url"), line.key()) {
                 let settled = decided.settles(&key).map(|(_, text)| text);
                 let text = settled.or_else(|| Some(&self.changelog.decision(&key)?.text));
@@ -138,14 +138,14 @@ impl Past {
     }
 }
 
-fn sighting(thread: &ThreadObservation, text: &str) -> Sighting {
+fn sighting(thread: &ThreadObservation, text: &str) -> CheckedObservation {
     let citation = Citation::builder()
         .maybe_file(thread.file.clone())
         .maybe_line(thread.line)
         .snippet(docket_text::abridged(&thread.snippet, SNIPPET_LIMIT))
         .url(thread.url.clone());
     let session = format!("pr-{}", thread.pull);
-    Sighting { text: text.trim().into(), session, evidence: vec![citation.build()] }
+    CheckedObservation { text: text.trim().into(), session, evidence: vec![citation.build()] }
 }
 
 #[cfg(test)]

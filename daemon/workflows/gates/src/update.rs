@@ -25,7 +25,7 @@ pub struct Update {
 }
 
 pub fn update(earlier: &[Tracked], submission: &Submission) -> Result<Update, TooAlike> {
-    let mut work = Work {
+    let mut builder = UpdateBuilder {
         submission,
         earlier: earlier.iter().enumerate().map(|(at, it)| (&*it.id, at)).collect(),
         listed: HashMap::new(),
@@ -37,13 +37,13 @@ pub fn update(earlier: &[Tracked], submission: &Submission) -> Result<Update, To
             ..Update::default()
         },
     };
-    earlier.iter().for_each(|finding| work.ids.count(&finding.id));
-    work.note_dispositions();
+    earlier.iter().for_each(|finding| builder.ids.count(&finding.id));
+    builder.note_dispositions();
     for reports in by_reviewer(submission) {
-        work.take_reports(&reports)?;
+        builder.take_reports(&reports)?;
     }
 
-    let Work { listed, reported, mut update, .. } = work;
+    let UpdateBuilder { listed, reported, mut update, .. } = builder;
     for (at, finding) in update.findings.iter_mut().enumerate() {
         match (listed.get(&at), reported.contains(&at)) {
             (Some(FindingState::Resolved), true) => {
@@ -74,7 +74,7 @@ fn by_reviewer(submission: &Submission) -> Vec<Vec<usize>> {
 }
 
 /// Findings are known by their position in `update.findings`.
-struct Work<'a> {
+struct UpdateBuilder<'a> {
     submission: &'a Submission,
     earlier: HashMap<&'a str, usize>,
     listed: HashMap<usize, FindingState>,
@@ -83,7 +83,7 @@ struct Work<'a> {
     update: Update,
 }
 
-impl Work<'_> {
+impl UpdateBuilder<'_> {
     fn note_dispositions(&mut self) {
         let Submission { dispositions, reports, .. } = self.submission;
         let stated = dispositions.iter().map(|it| (&it.finding_id, it.status));

@@ -12,7 +12,7 @@ use docket_proto::skills::{
 use docket_proto::{Error, ErrorCode, Result, Stage, project_root};
 
 use super::collection::Collection;
-use super::defects::{Found, Inspector};
+use super::defects::{Inspector, SkillDefects};
 use super::settings::Settings;
 use super::source::Source;
 use super::suppress::Suppressions;
@@ -51,7 +51,11 @@ pub fn prepare(
 }
 
 /// What is wrong with each skill, in the collection's order.
-pub fn inspect(job: &Job, collection: &Collection, profile: Option<Profile>) -> Result<Vec<Found>> {
+pub fn inspect(
+    job: &Job,
+    collection: &Collection,
+    profile: Option<Profile>,
+) -> Result<Vec<SkillDefects>> {
     let (inspector, done) = (Inspector::new(collection, profile), AtomicUsize::new(0));
     parallel::map(&collection.skills, |skill| {
         let done = done.fetch_add(1, Ordering::Relaxed);
@@ -64,7 +68,7 @@ pub fn inspect(job: &Job, collection: &Collection, profile: Option<Profile>) -> 
 
 pub fn conclude(
     collection: &Collection,
-    found: Vec<Found>,
+    found: Vec<SkillDefects>,
     suppressions: &Suppressions,
 ) -> Checked {
     let mut defects = Inspector::stray_links(collection);

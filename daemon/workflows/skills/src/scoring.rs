@@ -8,7 +8,7 @@ use docket_proto::skills::{
 };
 
 use super::collection::Skill;
-use super::rubric::{RUBRIC, Sheet, points};
+use super::rubric::{RUBRIC, RubricAnswers, points};
 
 const TOP: u8 = 10;
 const BLOCKED: u8 = 3;
@@ -30,7 +30,7 @@ const BEHAVIOUR_CEILING: u8 = 7;
 
 /// A score is worked out twice: with all that was not assessed against the skill, and in its favour.
 #[derive(Clone, Copy, PartialEq)]
-enum Case {
+enum ScoreBound {
     Low,
     High,
 }
@@ -42,7 +42,7 @@ struct Standing<'a> {
     blocker: Option<&'a str>,
 }
 
-pub fn rate(skill: &Skill, status: Status, sheet: Sheet) -> Rating {
+pub fn rate(skill: &Skill, status: Status, sheet: RubricAnswers) -> Rating {
     let scores: BTreeMap<_, _> = sheet
         .gates
         .into_iter()
@@ -97,9 +97,9 @@ pub fn add_dynamic(rating: &mut Rating, results: Vec<ScenarioResult>) {
     conclude(rating);
 }
 
-fn blockers(gates: &BTreeMap<String, Gate>, case: Case) -> impl Iterator<Item = &String> {
+fn blockers(gates: &BTreeMap<String, Gate>, bound: ScoreBound) -> impl Iterator<Item = &String> {
     let is_triggered = move |gate: &Gate| match gate.answer {
-        Answer::NotAssessed => case == Case::Low,
+        Answer::NotAssessed => bound == ScoreBound::Low,
         answer => answer == Answer::Yes,
     };
     gates
@@ -110,12 +110,12 @@ fn blockers(gates: &BTreeMap<String, Gate>, case: Case) -> impl Iterator<Item = 
 
 fn score(category: Category, gates: BTreeMap<String, Gate>) -> Score {
     let ceiling = RUBRIC.categories[&category].ceiling;
-    let range = [Case::Low, Case::High].map(|case| {
+    let range = [ScoreBound::Low, ScoreBound::High].map(|bound| {
         let passed = gates.iter().filter(|(_, gate)| match gate.answer {
-            Answer::NotAssessed => case == Case::High,
+            Answer::NotAssessed => bound == ScoreBound::High,
             answer => answer == Answer::Yes,
         });
-        let cap = if blockers(&gates, case).next().is_some() { BLOCKED } else { ceiling };
+        let cap = if blockers(&gates, bound).next().is_some() { BLOCKED } else { ceiling };
         passed.filter_map(|(id, _)| points(id)).sum::<u8>().min(cap)
     });
     let grave = gates.iter().filter(|(id, gate)| gate.is_against(id) && points(id) != Some(1));
@@ -130,7 +130,7 @@ fn score(category: Category, gates: BTreeMap<String, Gate>) -> Score {
         .score(range[1])
         .score_range(range)
         .static_ceiling(ceiling)
-        .blockers_triggered(blockers(&gates, Case::High).cloned().collect())
+        .blockers_triggered(blockers(&gates, ScoreBound::High).cloned().collect())
         .issues(issues.collect())
         .gates(gates)
         .build()
@@ -166,15 +166,15 @@ fn recommendations(scores: &BTreeMap<Category, Score>) -> Vec<Recommendation> {
 
 /// Sets the overall score and the risk from the categories' scores.
 fn conclude(rating: &mut Rating) {
-    let [low, high] = [Case::Low, Case::High].map(|case| {
+    let [low, high] = [ScoreBound::Low, ScoreBound::High].map(|bound| {
         let standings = rating.static_scores.iter().map(|(&category, score)| Standing {
             category,
-            score: rating.range(category).unwrap_or(score.score_range)[case as usize],
-            blocker: blockers(&score.gates, case).next().map(String::as_str),
+            score: rating.range(category).unwrap_or(score.score_range)[bound as usize],
+            blocker: blockers(&score.gates, bound).next().map(String::as_str),
         });
         standings.collect::<Vec<_>>()
     });
-    let range = [&low, &high].map(|case| mean(case.iter().map(|it| f64::from(it.score))));
+    let range = [&low, &high].map(|bound| mean(bound.iter().map(|it| f64::from(it.score))));
     let ((best, mut rationale), (worst, _)) = (risk(&high), risk(&low));
     if worst != best {
         rationale +=

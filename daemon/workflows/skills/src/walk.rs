@@ -72,7 +72,7 @@ pub fn main_rank(name: &str) -> Option<u8> {
 
 /// What a main file in a folder means.
 #[derive(Clone, Copy, PartialEq)]
-enum Zone {
+enum SearchMode {
     Searched,
     /// It is counted, for the notice.
     PassedOver,
@@ -80,13 +80,13 @@ enum Zone {
     Unsearched,
 }
 
-struct Place {
+struct VisitedPath {
     path: String,
     /// With links resolved.
     real: PathBuf,
     owner: Option<usize>,
     /// That of the folder above, or for a dot-folder's `skills`, of the one above that.
-    zone: Zone,
+    mode: SearchMode,
 }
 
 struct Walk<'a> {
@@ -94,14 +94,19 @@ struct Walk<'a> {
     options: &'a Options,
     tree: Tree,
     /// Linked folders go last, so that a skill is known by its real path if it has one.
-    waiting: VecDeque<Place>,
+    waiting: VecDeque<VisitedPath>,
     seen: HashSet<(PathBuf, Option<usize>, bool)>,
     skills: HashSet<PathBuf>,
     passed_over: HashSet<PathBuf>,
 }
 
 pub fn walk(job: &Job, root: &Path, options: &Options) -> Result<Tree> {
-    let top = Place { path: String::new(), real: root.into(), owner: None, zone: Zone::Searched };
+    let top = VisitedPath {
+        path: String::new(),
+        real: root.into(),
+        owner: None,
+        mode: SearchMode::Searched,
+    };
     let mut walk = Walk {
         root,
         options,
@@ -127,7 +132,7 @@ pub fn walk(job: &Job, root: &Path, options: &Options) -> Result<Tree> {
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, place: &Place) {
+    fn visit(&mut self, place: &VisitedPath) {
         let entries = match list(&place.real) {
             Ok(entries) => entries,
             Err(cause) => {
@@ -137,23 +142,23 @@ impl Walk<'_> {
         let files = entries.iter().filter(|(_, kind)| !kind.is_dir());
         let main = files.filter_map(|(name, _)| Some((main_rank(name)?, name))).min();
         let main = main.map(|(_, name)| name);
-        let zone = self.zone(place, main.is_some());
+        let mode = self.mode(place, main.is_some());
 
         let mut owner = place.owner;
         match main {
             Some(_) if self.skills.contains(&place.real) => return,
-            Some(name) if zone == Zone::Searched => {
+            Some(name) if mode == SearchMode::Searched => {
                 self.skills.insert(place.real.clone());
                 let (main, parent) = (paths::join(&place.path, name), owner);
                 owner = Some(self.tree.folders.len());
                 self.tree.folders.push(SkillFolder { main, parent, ..SkillFolder::default() });
             }
-            Some(_) if zone == Zone::PassedOver => {
+            Some(_) if mode == SearchMode::PassedOver => {
                 self.passed_over.insert(place.real.clone());
             }
             _ => {}
         }
-        if !self.seen.insert((place.real.clone(), owner, zone == Zone::Searched)) {
+        if !self.seen.insert((place.real.clone(), owner, mode == SearchMode::Searched)) {
             return;
         }
 
@@ -169,7 +174,7 @@ impl Walk<'_> {
                 continue;
             }
             let mut next =
-                Place { path, real, owner, zone: if leads_on { place.zone } else { zone } };
+                VisitedPath { path, real, owner, mode: if leads_on { place.mode } else { mode } };
             if name == "node_modules" {
                 owner.inspect(|_| self.leave_out(&next.path, "installed packages"));
             } else if kind.is_dir() {
@@ -192,17 +197,17 @@ impl Walk<'_> {
         folders.into_iter().rev().for_each(|folder| self.waiting.push_front(folder));
     }
 
-    fn zone(&self, place: &Place, has_main: bool) -> Zone {
+    fn mode(&self, place: &VisitedPath, has_main: bool) -> SearchMode {
         let name = paths::name(&place.path);
         let is_set_aside = !self.options.all
             && PASSED_OVER.iter().any(|it| name.eq_ignore_ascii_case(it))
             && !(has_main && self.is_under_skills(&place.path));
-        match place.zone {
-            _ if place.path.is_empty() => Zone::Searched,
-            _ if self.is_hidden(&place.path) => Zone::Unsearched,
-            _ if self.options.out.as_ref() == Some(&place.path) => Zone::Unsearched,
-            Zone::Searched if is_set_aside => Zone::PassedOver,
-            zone => zone,
+        match place.mode {
+            _ if place.path.is_empty() => SearchMode::Searched,
+            _ if self.is_hidden(&place.path) => SearchMode::Unsearched,
+            _ if self.options.out.as_ref() == Some(&place.path) => SearchMode::Unsearched,
+            SearchMode::Searched if is_set_aside => SearchMode::PassedOver,
+            mode => mode,
         }
     }
 
@@ -224,8 +229,8 @@ impl Walk<'_> {
             && [Some(DEFAULT_OUT), self.options.out.as_deref()].contains(&Some(paths::folder(path)))
     }
 
-    fn add_file(&mut self, Place { path, owner, zone, .. }: Place) {
-        let may_be_skill = zone == Zone::Searched
+    fn add_file(&mut self, VisitedPath { path, owner, mode, .. }: VisitedPath) {
+        let may_be_skill = mode == SearchMode::Searched
             && paths::has_extension(&path, &["md"])
             && !paths::name(&path).starts_with('.');
         match owner.map(|owner| &mut self.tree.folders[owner]) {
@@ -236,10 +241,10 @@ impl Walk<'_> {
         self.tree.files.push(path);
     }
 
-    fn add_escape(&mut self, Place { path, owner, zone, .. }: Place) {
+    fn add_escape(&mut self, VisitedPath { path, owner, mode, .. }: VisitedPath) {
         match owner {
             Some(owner) => self.tree.folders[owner].escapes.push(path),
-            None if zone == Zone::Searched && !self.is_hidden(&path) => {
+            None if mode == SearchMode::Searched && !self.is_hidden(&path) => {
                 self.tree.escapes.push(path)
             }
             None => {}

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use docket_proto::synthesis::{Cluster, ClusterKind};
 use regex::RegexSet;
 
-use super::gather::Open;
+use super::gather::OpenFinding;
 use super::prose::words;
 
 /// Titles share shorter runs of words by chance.
@@ -38,9 +38,9 @@ static THEME_PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
 type Members = Vec<usize>;
 
 /// In display order.
-pub fn clusters(open: &[Open]) -> Vec<Cluster> {
+pub fn clusters(open: &[OpenFinding]) -> Vec<Cluster> {
     let titles: Vec<_> = open.iter().map(|it| words(&it.finding.title)).collect();
-    let themes_of = |(it, title): (&Open, &Vec<String>)| {
+    let themes_of = |(it, title): (&OpenFinding, &Vec<String>)| {
         // The bar keeps a phrase from running from the title into the description.
         let text =
             format!(" {} | {} ", title.join(" "), words(&it.finding.description.line).join(" "));
@@ -69,7 +69,7 @@ pub fn clusters(open: &[Open]) -> Vec<Cluster> {
 }
 
 /// One for each set of members, named by the phrase that comes first in the first one's title.
-fn phrase_clusters(open: &[Open], titles: &[Vec<String>]) -> BTreeMap<String, Members> {
+fn phrase_clusters(open: &[OpenFinding], titles: &[Vec<String>]) -> BTreeMap<String, Members> {
     let is_telling =
         |phrase: &&[String]| !phrase.iter().any(|it| STOP_WORDS.contains(&it.as_str()));
     let phrases = |at: usize| titles[at].windows(PHRASE_WORDS).filter(is_telling);
@@ -83,7 +83,7 @@ fn phrase_clusters(open: &[Open], titles: &[Vec<String>]) -> BTreeMap<String, Me
 
 /// The keys that findings of two or more slices have.
 fn shared<K: Eq + std::hash::Hash, I: Iterator<Item = K>>(
-    open: &[Open],
+    open: &[OpenFinding],
     keys: impl Fn(usize) -> I,
 ) -> HashMap<K, Members> {
     let mut filed = HashMap::<K, Members>::new();

@@ -9,7 +9,7 @@ use super::slice::{Slice, SliceFinding};
 use super::{cluster, names};
 
 /// A finding that still needs action, and where it was said.
-pub struct Open<'a> {
+pub struct OpenFinding<'a> {
     pub slice: &'a Slice,
     pub finding: &'a SliceFinding,
 }
@@ -18,14 +18,14 @@ pub fn gather(review: &Review, root: &Path) -> Synthesis {
     let (mut open, mut included) = (Vec::new(), Vec::new());
     for (slice, report) in review.included() {
         let listed = report.findings.iter().filter(|finding| finding.status.is_listed());
-        open.extend(listed.clone().map(|finding| Open { slice, finding }));
+        open.extend(listed.clone().map(|finding| OpenFinding { slice, finding }));
         let row =
             IncludedSlice::builder().number(&slice.number).name(&slice.name).file(&slice.file);
         included
             .push(row.verdict(report.verdict).counts(listed.map(|it| it.tier).collect()).build());
     }
     // The sort is stable, which leaves ties by slice and then by their place in it.
-    open.sort_by_key(|Open { finding, .. }| {
+    open.sort_by_key(|OpenFinding { finding, .. }| {
         let (path, line) = (finding.places.path(), finding.places.line());
         (finding.tier, path.is_none(), path, line.is_none(), line)
     });
@@ -51,7 +51,7 @@ pub fn gather(review: &Review, root: &Path) -> Synthesis {
         .build()
 }
 
-fn listed(Open { slice, finding }: &Open) -> ListedFinding {
+fn listed(OpenFinding { slice, finding }: &OpenFinding) -> ListedFinding {
     ListedFinding::builder()
         .id(&finding.id)
         .severity(finding.tier)

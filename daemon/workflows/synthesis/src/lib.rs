@@ -1,7 +1,7 @@
 //! Synthesis: one action list from a review done in slices.
 //!
-//! `shelf` finds the files and `slice` reads one. `review` groups them, `choice` picks a group,
-//! `gather` and `cluster` make its list, and `render` words it. Only `shelf`, `plans` and `output`
+//! `slice_files` finds the files and `slice` reads one. `review` groups them, `choice` picks a group,
+//! `gather` and `cluster` make its list, and `render` words it. Only `slice_files`, `plans` and `output`
 //! touch the disk.
 
 mod choice;
@@ -15,8 +15,8 @@ mod plans;
 mod prose;
 mod render;
 mod review;
-mod shelf;
 mod slice;
+mod slice_files;
 #[cfg(test)]
 mod tests;
 
@@ -82,7 +82,7 @@ pub fn reindex(job: &LocalJob, root: &Path) -> Result<u64> {
 }
 
 fn reviews(index: &Index, root: &Path) -> Result<Vec<Review>> {
-    let mut reviews = review::group(shelf::slices(index, root)?);
+    let mut reviews = review::group(slice_files::slices(index, root)?);
     plans::attach(index, root, &mut reviews)?;
     Ok(review::settle(reviews))
 }

@@ -12,7 +12,7 @@ use docket_proto::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::review::{MetaPlan, Review};
-use super::shelf::{MAX_FILE_BYTES, relative};
+use super::slice_files::{MAX_FILE_BYTES, relative};
 use super::{frontmatter, names};
 
 /// The plan, or why it cannot be used.

@@ -7,10 +7,10 @@ use docket_proto::{Confidence, Result, Signal};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::transcript::{self, Said};
-use super::{Scene, weigh};
+use super::transcript::{self, TranscriptComment};
+use super::{AuditContext, weigh};
 use crate::candidate::Spot;
-use crate::finding::{self, Checked, Dossier};
+use crate::finding::{self, Checked, PullContext};
 use crate::marker;
 use crate::triage::Triage;
 use crate::triaged::unsettled_pull;
@@ -19,7 +19,7 @@ struct IsDeferred;
 
 impl Question for IsDeferred {
     type Item = Item;
-    type Result = Reading;
+    type Result = DeferralAnswer;
 
     const TIER: Tier = Tier::Cheap;
     const INSTRUCTIONS: &str = "\
@@ -43,7 +43,7 @@ high only if the words leave no doubt.";
         ])
     }
 
-    fn fits(item: &Item, reading: &Reading) -> bool {
+    fn fits(item: &Item, reading: &DeferralAnswer) -> bool {
         !reading.deferred || item.comments.iter().any(|said| Some(said.number) == reading.comment)
     }
 }
@@ -52,11 +52,11 @@ high only if the words leave no doubt.";
 pub struct Item {
     pull_request: String,
     file: String,
-    comments: Vec<Said>,
+    comments: Vec<TranscriptComment>,
 }
 
 #[derive(Deserialize)]
-pub struct Reading {
+pub struct DeferralAnswer {
     pub deferred: bool,
     pub confidence: Confidence,
     pub comment: Option<usize>,
@@ -65,10 +65,10 @@ pub struct Reading {
 /// The threads of the period, newest first, as those matter most if a limit is reached.
 pub struct Threads {
     pub items: Vec<Item>,
-    places: Vec<Place>,
+    thread_refs: Vec<ThreadRef>,
 }
 
-struct Place {
+struct ThreadRef {
     pull: u64,
     index: usize,
     finding_id: String,
@@ -76,8 +76,8 @@ struct Place {
 }
 
 impl Threads {
-    pub fn gather(Scene { view, tallies, .. }: &Scene<'_>) -> Result<Self> {
-        let (mut items, mut places) = (Vec::new(), Vec::new());
+    pub fn gather(AuditContext { view, tallies, .. }: &AuditContext<'_>) -> Result<Self> {
+        let (mut items, mut thread_refs) = (Vec::new(), Vec::new());
         for number in tallies.iter().rev().filter(|it| it.examined > 0).map(|it| it.number) {
             let Some((pull, _)) =
                 unsettled_pull(&view.source, &view.collection, number, view.config)?
@@ -101,54 +101,57 @@ impl Threads {
                     comments: transcript::of_thread(&pull, &thread.comments),
                 });
                 let (finding_id, is_picked_offline) = (spot.finding_id(number), offline.is_some());
-                places.push(Place { pull: number, index, finding_id, is_picked_offline });
+                thread_refs.push(ThreadRef { pull: number, index, finding_id, is_picked_offline });
             }
         }
-        Ok(Self { items, places })
+        Ok(Self { items, thread_refs })
     }
 
     /// Adjusts `findings`, adds those that only the model saw, and counts the threads left unread.
     pub fn review(
         self,
-        scene: &Scene<'_>,
+        audit: &AuditContext<'_>,
         session: &mut Session<'_>,
         findings: &mut Vec<Checked>,
     ) -> Result<usize> {
         let answers = session.ask::<IsDeferred>(&self.items)?;
         let model = session.model(IsDeferred::TIER);
-        let read: Vec<_> = (self.places.iter().zip(&answers))
-            .filter_map(|(place, answer)| Some((place, answer.as_ref()?)))
+        let read: Vec<_> = (self.thread_refs.iter().zip(&answers))
+            .filter_map(|(thread_ref, answer)| Some((thread_ref, answer.as_ref()?)))
             .collect();
-        let by_id: HashMap<_, _> =
-            read.iter().map(|&(place, answer)| (place.finding_id.as_str(), answer)).collect();
+        let by_id: HashMap<_, _> = read
+            .iter()
+            .map(|&(thread_ref, answer)| (thread_ref.finding_id.as_str(), answer))
+            .collect();
 
         for Checked { finding, .. } in findings.iter_mut() {
             let tellings: Vec<_> = finding.ids().map(|id| by_id.get(id).copied()).collect();
             weigh::readings(finding, model, &tellings);
         }
 
-        let picks =
-            read.iter().filter(|(place, it)| it.result.deferred && !place.is_picked_offline);
-        let dossiers = dossiers(scene, &picks.copied().collect::<Vec<_>>())?;
+        let picks = read
+            .iter()
+            .filter(|(thread_ref, it)| it.result.deferred && !thread_ref.is_picked_offline);
+        let contexts = contexts(audit, &picks.copied().collect::<Vec<_>>())?;
         for mut checked in
-            finding::check(scene.job, scene.checkout, &dossiers)?.into_iter().flatten()
+            finding::check(audit.job, audit.checkout, &contexts)?.into_iter().flatten()
         {
             if let Some(answer) = by_id.get(checked.finding.id.as_str()) {
                 weigh::sign(&mut checked.finding, model, &answer.reason);
             }
-            findings.extend(scene.scope.admit(checked));
+            findings.extend(audit.scope.admit(checked));
         }
         Ok(answers.len() - read.len())
     }
 }
 
 /// The model's own picks, ready for the same offline validation as any other candidate.
-fn dossiers(
-    Scene { view, .. }: &Scene<'_>,
-    picks: &[(&Place, &Answer<Reading>)],
-) -> Result<Vec<Dossier>> {
+fn contexts(
+    AuditContext { view, .. }: &AuditContext<'_>,
+    picks: &[(&ThreadRef, &Answer<DeferralAnswer>)],
+) -> Result<Vec<PullContext>> {
     let triage = Triage::new(&view.config.triage);
-    let mut dossiers = Vec::new();
+    let mut contexts = Vec::new();
     for picks in picks.chunk_by(|(one, _), (other, _)| one.pull == other.pull) {
         let Some((pull, markers)) =
             unsettled_pull(&view.source, &view.collection, picks[0].0.pull, view.config)?
@@ -156,15 +159,15 @@ fn dossiers(
             continue;
         };
         let as_read = marker::without_markers(&pull);
-        let candidates = picks.iter().filter_map(|(place, Answer { result, .. })| {
+        let candidates = picks.iter().filter_map(|(thread_ref, Answer { result, .. })| {
             let (turn, confidence) = (result.comment?.checked_sub(1)?, weigh::alone(result));
-            let mut candidate = triage.nominated(&as_read, place.index, turn, confidence)?;
+            let mut candidate = triage.nominated(&as_read, thread_ref.index, turn, confidence)?;
             markers.add_ticket(&mut candidate);
             Some(candidate)
         });
         let related = view.collection.related(&view.source, &pull)?;
         let candidates = candidates.collect();
-        dossiers.push(Dossier::without_tickets(pull, related, candidates));
+        contexts.push(PullContext::without_tickets(pull, related, candidates));
     }
-    Ok(dossiers)
+    Ok(contexts)
 }

@@ -24,7 +24,7 @@ use super::view::View;
 const MOST_CAUSES: usize = 3;
 
 /// The audit that the model is asked about.
-pub struct Scene<'a> {
+pub struct AuditContext<'a> {
     pub job: &'a Job,
     pub checkout: &'a Checkout<'a>,
     pub view: &'a View<'a>,
@@ -35,38 +35,42 @@ pub struct Scene<'a> {
 
 /// `findings` as the model leaves them, in report order.
 pub fn review(
-    scene: &Scene<'_>,
+    audit: &AuditContext<'_>,
     request: &ModelRequest,
     mut findings: Vec<Checked>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Checked>> {
-    let profile = Profile::load(scene.job, &request.profile)?;
-    let threads = Threads::gather(scene)?;
+    let profile = Profile::load(audit.job, &request.profile)?;
+    let threads = Threads::gather(audit)?;
     if threads.items.is_empty() && !findings.iter().any(verdicts::is_worth_asking) {
         return Ok(findings);
     }
-    let repository = format!("collection {}", scene.view.collection.id);
+    let repository = format!("collection {}", audit.view.collection.id);
     let consent = Consent { repository: &repository, is_given: request.consent };
     let mut session =
-        Session::open(scene.job, profile, &consent, || cargo(scene, &threads, &findings))?;
+        Session::open(audit.job, profile, &consent, || what_is_sent(audit, &threads, &findings))?;
 
-    let unread = threads.review(scene, &mut session, &mut findings)?;
+    let unread = threads.review(audit, &mut session, &mut findings)?;
     let mut findings = repeats::merge(findings);
-    let unjudged = Cases::gather(scene, &findings)?.review(&mut session, &mut findings)?;
+    let unjudged = Cases::gather(audit, &findings)?.review(&mut session, &mut findings)?;
     findings.sort_by_cached_key(|checked| checked.finding.rank());
     warnings.extend(shortfall(&session, unread, unjudged));
     Ok(findings)
 }
 
 /// What the user is asked to let go.
-fn cargo(scene: &Scene<'_>, threads: &Threads, findings: &[Checked]) -> Result<String> {
-    let cases = Cases::gather(scene, findings)?;
+fn what_is_sent(
+    audit: &AuditContext<'_>,
+    threads: &Threads,
+    findings: &[Checked],
+) -> Result<String> {
+    let cases = Cases::gather(audit, findings)?;
     let bytes = Session::size_of(&threads.items)? + Session::size_of(&cases.items)?;
-    let root = || scene.checkout.root.display().to_string();
+    let root = || audit.checkout.root.display().to_string();
     Ok(format!(
         "{} of {} and the code around {} (about {} kB), then the code around any that the model adds",
         counted(threads.items.len(), "review thread"),
-        scene.view.collection.name.clone().unwrap_or_else(root),
+        audit.view.collection.name.clone().unwrap_or_else(root),
         counted(cases.items.len(), "finding"),
         bytes.div_ceil(1000),
     ))

@@ -12,18 +12,18 @@ const FIRST_CHARS: usize = 1200;
 const LAST_CHARS: usize = 400;
 
 #[derive(Serialize)]
-pub struct Said {
+pub struct TranscriptComment {
     /// Its place in the thread, from 1.
     pub number: usize,
     by: String,
     text: String,
 }
 
-pub fn of_thread(pull: &Pull, comments: &[Comment]) -> Vec<Said> {
+pub fn of_thread(pull: &Pull, comments: &[Comment]) -> Vec<TranscriptComment> {
     let last_from = comments.len().saturating_sub(LAST_COMMENTS);
     let kept =
         comments.iter().enumerate().filter(|&(at, _)| at < FIRST_COMMENTS || at >= last_from);
-    let said = |(at, comment): (usize, &Comment)| Said {
+    let said = |(at, comment): (usize, &Comment)| TranscriptComment {
         number: at + 1,
         by: speaker(pull, comment),
         text: both_ends(&comment.body),
@@ -32,11 +32,11 @@ pub fn of_thread(pull: &Pull, comments: &[Comment]) -> Vec<Said> {
 }
 
 /// The part of a review body or pull-request comment that starts at `line`.
-pub fn of_passage(pull: &Pull, comment: &Comment, line: u32) -> Vec<Said> {
+pub fn of_passage(pull: &Pull, comment: &Comment, line: u32) -> Vec<TranscriptComment> {
     let passage: String =
         comment.body.split_inclusive('\n').skip(line.saturating_sub(1) as usize).collect();
     let text = first_chars(&passage, FIRST_CHARS).into();
-    vec![Said { number: 1, by: speaker(pull, comment), text }]
+    vec![TranscriptComment { number: 1, by: speaker(pull, comment), text }]
 }
 
 fn speaker(pull: &Pull, comment: &Comment) -> String {

@@ -6,8 +6,8 @@ use docket_proto::{Classification, Confidence, Excerpt, Result, Stage};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Scene;
-use super::transcript::{self, Said};
+use super::AuditContext;
+use super::transcript::{self, TranscriptComment};
 use super::weigh::{self, Facts};
 use crate::candidate::Spot;
 use crate::finding::Checked;
@@ -22,7 +22,7 @@ struct IsOwed;
 
 impl Question for IsOwed {
     type Item = Item;
-    type Result = Ruling;
+    type Result = OwedAnswer;
 
     const TIER: Tier = Tier::Strong;
     const INSTRUCTIONS: &str = "\
@@ -53,7 +53,7 @@ Hiding work that is still owed is the worst mistake. In your reason, name what d
 #[derive(Serialize)]
 pub struct Item {
     concern: String,
-    comments: Vec<Said>,
+    comments: Vec<TranscriptComment>,
     file_then: Option<String>,
     code_then: Option<String>,
     file_now: Option<String>,
@@ -71,7 +71,7 @@ impl Item {
 }
 
 #[derive(Deserialize)]
-pub struct Ruling {
+pub struct OwedAnswer {
     pub classification: Classification,
     pub confidence: Confidence,
 }
@@ -88,13 +88,13 @@ pub fn is_worth_asking(checked: &Checked) -> bool {
 }
 
 impl Cases {
-    pub fn gather(scene: &Scene<'_>, findings: &[Checked]) -> Result<Self> {
-        let mut objects = Objects::new(scene.checkout);
+    pub fn gather(audit: &AuditContext<'_>, findings: &[Checked]) -> Result<Self> {
+        let mut objects = Objects::new(audit.checkout);
         let (mut items, mut positions) = (Vec::new(), Vec::new());
         for (position, checked) in findings.iter().enumerate().filter(|(_, it)| is_worth_asking(it))
         {
-            scene.job.advance(Stage::Validate, position, Some(findings.len()))?;
-            if let Some(item) = item(scene, &mut objects, checked)? {
+            audit.job.advance(Stage::Validate, position, Some(findings.len()))?;
+            if let Some(item) = item(audit, &mut objects, checked)? {
                 items.push(item);
                 positions.push(position);
             }
@@ -118,7 +118,7 @@ impl Cases {
 }
 
 fn item(
-    Scene { checkout, view, .. }: &Scene<'_>,
+    AuditContext { checkout, view, .. }: &AuditContext<'_>,
     objects: &mut Objects<'_>,
     Checked { finding, spot, .. }: &Checked,
 ) -> Result<Option<Item>> {

@@ -6,20 +6,20 @@ use docket_core::model::Answer;
 use docket_proto::{Classification, Confidence, Finding, ModelOpinion, Signal};
 use serde_json::{Value, json};
 
-use super::deferrals::Reading;
-use super::verdicts::Ruling;
+use super::deferrals::DeferralAnswer;
+use super::verdicts::OwedAnswer;
 
 pub fn confidence_schema() -> Value {
     json!({"type": "string", "enum": [Confidence::High, Confidence::Medium, Confidence::Low]})
 }
 
 /// What a reading is worth by itself. High must be nearly always right, which no model has shown.
-pub fn alone(reading: &Reading) -> Confidence {
+pub fn alone(reading: &DeferralAnswer) -> Confidence {
     reading.confidence.max(Confidence::Medium)
 }
 
 /// Moves the confidence of `finding` by the model's reading of each place where it was said.
-pub fn readings(finding: &mut Finding, model: &str, tellings: &[Option<&Answer<Reading>>]) {
+pub fn readings(finding: &mut Finding, model: &str, tellings: &[Option<&Answer<DeferralAnswer>>]) {
     let deferring = tellings.iter().flatten().filter(|answer| answer.result.deferred);
     let (answer, confidence) = match deferring.min_by_key(|answer| answer.result.confidence) {
         Some(surest) => (surest, finding.confidence.min(alone(&surest.result))),
@@ -52,8 +52,8 @@ pub struct Facts {
 }
 
 /// Gives `finding` the model's verdict, unless that would settle it on weak grounds.
-pub fn ruling(finding: &mut Finding, facts: Facts, model: &str, answer: &Answer<Ruling>) {
-    let Ruling { classification, confidence } = answer.result;
+pub fn ruling(finding: &mut Finding, facts: Facts, model: &str, answer: &Answer<OwedAnswer>) {
+    let OwedAnswer { classification, confidence } = answer.result;
     let settles = ![Classification::Valid, finding.classification].contains(&classification);
     let is_unfounded =
         classification == Classification::Stale && (facts.has_gap || (settles && facts.is_intact));
@@ -109,7 +109,7 @@ mod tests {
     fn after(signal: Signal, offline: Confidence, tellings: &[Option<bool>]) -> Confidence {
         let answer = |deferred| Answer {
             reason: String::new(),
-            result: Reading { deferred, confidence: High, comment: None },
+            result: DeferralAnswer { deferred, confidence: High, comment: None },
         };
         let answers: Vec<_> = tellings.iter().map(|telling| telling.map(answer)).collect();
         let mut finding = finding(signal, offline);
@@ -138,7 +138,7 @@ mod tests {
     fn debt_is_not_cleared_on_weak_grounds() {
         let outcome = |classification, confidence, facts| {
             let mut finding = finding(Signal::Keyword, High);
-            let result = Ruling { classification, confidence };
+            let result = OwedAnswer { classification, confidence };
             ruling(&mut finding, facts, "", &Answer { reason: String::new(), result });
             finding.model.map(|_| (finding.classification, finding.verdict_confidence))
         };

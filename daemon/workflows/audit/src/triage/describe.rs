@@ -9,7 +9,7 @@ use super::text::first_chars;
 use super::text::prose::{self, Sentence};
 use super::thread::Judgement;
 use super::topic::Topic;
-use super::{concern, fate, gist, impact, point, title};
+use super::{concern, fallback_title, impact, point, ticket_and_claims, title};
 use crate::candidate::{Candidate, Origin, Rating};
 
 /// A concern, and the conversation about it.
@@ -47,7 +47,8 @@ impl Case<'_> {
         let title = headline.or_else(|| point.as_ref().map(|point| point.title.clone()));
         let topic = Topic::of(&Sentence::new(title.as_deref().unwrap_or(""), 1), context, path);
         let hunk = anchor.as_ref().map_or("", |anchor| &anchor.diff_hunk);
-        let title = title.or_else(|| gist::title(&sentences, file?, title::commented_name(hunk)));
+        let title =
+            title.or_else(|| fallback_title::title(&sentences, file?, title::commented_name(hunk)));
         let title = title.unwrap_or_else(|| title::generic(&concern, &sentences, file, hunk));
 
         let marks = marks(deferring, self.raised, markers);
@@ -75,8 +76,8 @@ impl Case<'_> {
             impact: impact::impact(&sentences, topic, file),
             severity: rating(severity, topic.map(Topic::severity), Severity::Unknown),
             dimension: rating(marks.dimension, topic.map(Topic::dimension), Dimension::Unknown),
-            ticket: fate::ticket(pull, turns, judgement.turn),
-            claims: fate::claims(pull, turns, judgement.turn),
+            ticket: ticket_and_claims::ticket(pull, turns, judgement.turn),
+            claims: ticket_and_claims::claims(pull, turns, judgement.turn),
             concern,
             anchor,
         }

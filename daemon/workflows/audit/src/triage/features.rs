@@ -82,7 +82,7 @@ pub struct Lead {
 
 /// What the turns after one did.
 #[derive(Clone, Copy, Default)]
-struct Sequel {
+struct LaterReplies {
     agreed: bool,
     linked: bool,
     done: bool,
@@ -92,7 +92,7 @@ struct Sequel {
     done_now: bool,
 }
 
-impl Sequel {
+impl LaterReplies {
     /// The sequel of the turn before `turn`, given that this is the sequel of `turn`.
     fn with(self, turn: &Turn, is_by_raiser: bool) -> Self {
         let mentions = |what| turn.statements.iter().any(|statement| statement.mentions(what));
@@ -132,17 +132,17 @@ pub fn leads(turns: &[Turn]) -> Vec<Lead> {
     let seconded = deferring.windows(2).any(|pair| !pair[0].shares_speaker(pair[1]));
 
     let mut leads = Vec::new();
-    let mut sequel = Sequel::default();
+    let mut later = LaterReplies::default();
     for (position, turn) in turns.iter().enumerate().rev() {
         // A tag says what became of the point, whatever the words beside it.
         if turn.verdict.is_some_and(|verdict| verdict != Verdict::Deferred) {
-            sequel = sequel.with(turn, false);
+            later = later.with(turn, false);
             continue;
         }
         let answer = turns.get(position + 1).filter(|next| !next.shares_speaker(turn));
         let is_granted = answer.is_some_and(|answer| grants(answer, turn));
         let is_argument = turn.statements.iter().any(|said| said.sentence.word_count() > TERSE);
-        let mut context = of_turn(turns, position, sequel);
+        let mut context = of_turn(turns, position, later);
         context.extend(seconded.then_some(Feature::Seconded));
 
         for (index, statement) in turn.statements.iter().enumerate().rev() {
@@ -174,7 +174,7 @@ pub fn leads(turns: &[Turn]) -> Vec<Lead> {
             let ruling = Ruling::of(statement, &features);
             leads.push(Lead { turn: position, statement: index, features, ruling });
         }
-        sequel = sequel.with(turn, turn.shares_speaker(&turns[0]));
+        later = later.with(turn, turn.shares_speaker(&turns[0]));
     }
     leads.reverse();
     leads
@@ -198,7 +198,7 @@ fn present<const N: usize>(features: [(Feature, bool); N]) -> Vec<Feature> {
     features.into_iter().filter_map(|(feature, holds)| holds.then_some(feature)).collect()
 }
 
-fn of_turn(turns: &[Turn], position: usize, sequel: Sequel) -> Vec<Feature> {
+fn of_turn(turns: &[Turn], position: usize, later: LaterReplies) -> Vec<Feature> {
     let turn = &turns[position];
     let following = turns.len() - position - 1;
     let has_many_points = turn.statements.len() >= SEVERAL_POINTS;
@@ -210,15 +210,15 @@ fn of_turn(turns: &[Turn], position: usize, sequel: Sequel) -> Vec<Feature> {
         (Feature::Buried, following >= BURYING_TURNS),
         (Feature::ByBot, turn.is_bot),
         (Feature::ByRaiser, position > 0 && turn.shares_speaker(&turns[0])),
-        (Feature::ThenAgreed, sequel.agreed),
-        (Feature::ThenLinked, sequel.linked),
-        (Feature::ThenDone, sequel.done && !has_many_points),
-        (Feature::ThenPartDone, sequel.done && has_many_points),
-        (Feature::ThenCommitted, sequel.committed),
+        (Feature::ThenAgreed, later.agreed),
+        (Feature::ThenLinked, later.linked),
+        (Feature::ThenDone, later.done && !has_many_points),
+        (Feature::ThenPartDone, later.done && has_many_points),
+        (Feature::ThenCommitted, later.committed),
         (Feature::Passing, turn.statements.len() > MANY_SENTENCES),
-        (Feature::ThenRefused, sequel.refused),
-        (Feature::ThenWithdrawn, sequel.withdrawn),
-        (Feature::ThenDoneNow, sequel.done_now),
+        (Feature::ThenRefused, later.refused),
+        (Feature::ThenWithdrawn, later.withdrawn),
+        (Feature::ThenDoneNow, later.done_now),
     ]);
     let stances = [Cue::Agreement, Cue::Assent, Cue::Done, Cue::Refusal, Cue::DoItNow];
     features.extend(stances.into_iter().filter(|&cue| turn.has(cue)).map(Feature::Beside));

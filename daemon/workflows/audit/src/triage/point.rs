@@ -48,11 +48,11 @@ struct Source<'a> {
     among: &'a [Sentence],
     at: usize,
     bonus: i32,
-    place: Place,
+    said_in: SaidIn,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum SaidIn {
     Concern,
     /// The reply that put the work off.
     Reply,
@@ -76,33 +76,33 @@ pub fn find(
     let own = deferral.filter(|_| judgement.turn == 0);
     match own.and_then(|at| concern.iter().position(|sentence| sentence.text == said[at].text)) {
         Some(focus) => {
-            sources.extend(around(concern, focus, bonus::BY_THE_DEFERRAL, Place::Concern))
+            sources.extend(around(concern, focus, bonus::BY_THE_DEFERRAL, SaidIn::Concern))
         }
         None => sources.extend(from_the_top(
             concern,
             if is_later_talk { bonus::OUTDATED_CONCERN } else { 0 },
-            Place::Concern,
+            SaidIn::Concern,
         )),
     }
     // Code beside a thread lets its whole opening comment speak for it.
     if own.is_some() && file.is_some() {
-        sources.extend(from_the_top(concern, bonus::AWAY_FROM_THE_DEFERRAL, Place::Concern));
+        sources.extend(from_the_top(concern, bonus::AWAY_FROM_THE_DEFERRAL, SaidIn::Concern));
     }
     if let Some(deferral) = deferral.filter(|_| judgement.turn > 0) {
         // A first reply mostly repeats the concern, unless it picks a part of it.
         let picks = is_later_talk || turn.says_done() || concern.len() > ONE_POINT;
         let bonus = if picks { bonus::BY_THE_DEFERRAL } else { bonus::REPEATING_REPLY };
-        sources.extend(around(&said, deferral, bonus, Place::Reply));
+        sources.extend(around(&said, deferral, bonus, SaidIn::Reply));
     }
-    sources.extend(from_the_top(&quoted, bonus::QUOTED, Place::Quote));
+    sources.extend(from_the_top(&quoted, bonus::QUOTED, SaidIn::Quote));
 
     let is_brief = concern.len() <= BRIEF && file.is_some();
     let phrased = sources.into_iter().filter_map(|source| {
         // The first sentence of a brief comment is its complaint, however calmly it is worded.
-        let is_complaint = is_brief && source.at == 0 && source.place == Place::Concern;
+        let is_complaint = is_brief && source.at == 0 && source.said_in == SaidIn::Concern;
         let phrasing = phrasing::of(&source.among[source.at], file, is_complaint)?;
         // What an author states in reply is a defence, not the work.
-        let is_reply = source.place == Place::Reply;
+        let is_reply = source.said_in == SaidIn::Reply;
         let is_defence = is_reply && !phrasing.asks && !turn.shares_speaker(&turns[0]);
         let is_promise = deferral == Some(source.at);
         let is_thin = is_reply && !phrasing.is_full && !is_promise;
@@ -114,7 +114,7 @@ pub fn find(
     Some(Point {
         title,
         context: source.among[context].to_vec(),
-        is_from_later_talk: is_later_talk && source.place != Place::Concern,
+        is_from_later_talk: is_later_talk && source.said_in != SaidIn::Concern,
     })
 }
 
@@ -127,9 +127,13 @@ fn said_around(turn: &Turn, deferring: Option<usize>) -> (Vec<Sentence>, Option<
     (near.map(|said| said.sentence.clone()).collect(), Some(before))
 }
 
-fn from_the_top(among: &[Sentence], bonus: i32, place: Place) -> impl Iterator<Item = Source<'_>> {
-    let places = 0..among.len().min(SENTENCES_READ);
-    places.map(move |at| Source { among, at, bonus: bonus - at as i32, place })
+fn from_the_top(
+    among: &[Sentence],
+    bonus: i32,
+    said_in: SaidIn,
+) -> impl Iterator<Item = Source<'_>> {
+    let positions = 0..among.len().min(SENTENCES_READ);
+    positions.map(move |at| Source { among, at, bonus: bonus - at as i32, said_in })
 }
 
 /// The point is in the sentence that puts it off, just before it, or in what it announces.
@@ -137,7 +141,7 @@ fn around(
     among: &[Sentence],
     focus: usize,
     bonus: i32,
-    place: Place,
+    said_in: SaidIn,
 ) -> impl Iterator<Item = Source<'_>> {
     let announces = among[focus].text.ends_with(':');
     let after = if announces { SENTENCES_READ } else { usize::from(focus == 0) };
@@ -147,7 +151,7 @@ fn around(
         } else {
             bonus::LATER_PENALTY + at - focus
         };
-        Source { among, at, bonus: bonus - distance as i32, place }
+        Source { among, at, bonus: bonus - distance as i32, said_in }
     })
 }
 

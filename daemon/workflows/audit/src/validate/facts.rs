@@ -9,9 +9,9 @@ use super::Case;
 use super::asks::Asks;
 use super::code::Code;
 use super::landing::{Landing, Merges};
-use super::locate::Place;
-use super::names::NameFate;
-use super::search::Found;
+use super::locate::CodeLocation;
+use super::names::NameHistory;
+use super::search::SearchResults;
 use super::snippet::Snippet;
 use super::source::{is_prose, is_remark};
 use super::trail::{Effect, Event, Trail};
@@ -28,15 +28,15 @@ pub struct Facts<'a> {
     /// The commented lines as the reviewer saw them.
     pub reviewed: Option<Snippet>,
     /// The same place in `landing`.
-    pub merged: Option<Place>,
+    pub merged: Option<CodeLocation>,
     pub trail: Option<Trail>,
     /// The same place at HEAD.
-    pub now: Option<Place>,
+    pub now: Option<CodeLocation>,
     /// Where a name points, for a concern with no line. It locates, but is no evidence.
-    pub pointer: Option<(String, Place)>,
+    pub pointer: Option<(String, CodeLocation)>,
     /// The last sight of code that the trail lost, to look for across the tree.
     pub lost: Option<Snippet>,
-    pub names: Vec<NameFate<'a>>,
+    pub names: Vec<NameHistory<'a>>,
 }
 
 impl<'a> Facts<'a> {
@@ -117,7 +117,7 @@ impl<'a> Facts<'a> {
         names.chain(self.lost.as_ref().map(Snippet::focus_text))
     }
 
-    pub fn complete(&mut self, code: &mut Code<'a>, found: &Found) -> Result<()> {
+    pub fn complete(&mut self, code: &mut Code<'a>, found: &SearchResults) -> Result<()> {
         if !self.case.is_merged() {
             return Ok(());
         }

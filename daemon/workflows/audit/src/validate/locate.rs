@@ -7,7 +7,7 @@ use docket_reviews::pull::Anchor;
 
 use super::code::Code;
 use super::facts::Facts;
-use super::search::Found;
+use super::search::SearchResults;
 use super::snippet::Snippet;
 use super::trail::{self, DISTINCTIVE_WORDS, EDITED_FIT, MOVED_FIT, SURE_FIT, Site, Trail};
 use super::verdict::Gap;
@@ -16,7 +16,7 @@ use super::verdict::Gap;
 const MOST_VERSIONS_TRIED: usize = 30;
 
 #[derive(Clone)]
-pub struct Place {
+pub struct CodeLocation {
     pub file: Entry,
     /// None if only the file is known.
     pub lines: Option<Snippet>,
@@ -24,7 +24,7 @@ pub struct Place {
     pub is_recognised: bool,
 }
 
-impl Place {
+impl CodeLocation {
     fn site(&self) -> Site {
         Site {
             file: self.file.clone(),
@@ -107,10 +107,15 @@ impl<'a> Facts<'a> {
     }
 
     /// Where the commented lines are in `file`, or most likely were.
-    fn place_in(&mut self, code: &mut Code<'a>, anchor: &Anchor, file: Entry) -> Result<Place> {
+    fn place_in(
+        &mut self,
+        code: &mut Code<'a>,
+        anchor: &Anchor,
+        file: Entry,
+    ) -> Result<CodeLocation> {
         let Some(source) = code.source(&file.blob)? else {
             self.gap.get_or_insert(Gap::ObjectsMissing);
-            return Ok(Place { file, lines: None, is_recognised: false });
+            return Ok(CodeLocation { file, lines: None, is_recognised: false });
         };
         let numbered =
             anchor.line.or(anchor.original_line).map(|number| number.saturating_sub(1) as usize);
@@ -128,7 +133,7 @@ impl<'a> Facts<'a> {
         }
         let focus = focus.zip(source.len().checked_sub(1)).map(|(focus, last)| focus.min(last));
         let lines = focus.map(|focus| Snippet { source, focus, reach: anchor.reach() });
-        Ok(Place { file, lines, is_recognised })
+        Ok(CodeLocation { file, lines, is_recognised })
     }
 
     fn follow_to_head(&mut self, code: &mut Code<'a>, anchor: &Anchor) -> Result<()> {
@@ -154,8 +159,11 @@ impl<'a> Facts<'a> {
                 let lines = last_seen
                     .zip(merged.lines.as_ref())
                     .map(|(last, merged)| widened(last, merged));
-                self.now =
-                    Some(Place { file: file.clone(), lines, is_recognised: merged.is_recognised });
+                self.now = Some(CodeLocation {
+                    file: file.clone(),
+                    lines,
+                    is_recognised: merged.is_recognised,
+                });
                 if merged.is_recognised || self.gap.is_none() {
                     return Ok(());
                 }
@@ -176,7 +184,11 @@ impl<'a> Facts<'a> {
     }
 
     /// Code that was copied in one commit and deleted in another leaves no trail, but is not gone.
-    pub(super) fn look_for_lost_code(&mut self, code: &mut Code<'a>, found: &Found) -> Result<()> {
+    pub(super) fn look_for_lost_code(
+        &mut self,
+        code: &mut Code<'a>,
+        found: &SearchResults,
+    ) -> Result<()> {
         let Some(lost) = &self.lost else { return Ok(()) };
         let hits = found.hits(lost.focus_text());
         let is_unique = hits.len() == 1 && lost.source.weight(lost.focus) >= DISTINCTIVE_WORDS;
@@ -190,7 +202,8 @@ impl<'a> Facts<'a> {
             {
                 least = fit.score;
                 let lines = Some(Snippet { source, focus: fit.line, reach: lost.reach });
-                self.now = Some(Place { file: hit.file.clone(), lines, is_recognised: true });
+                self.now =
+                    Some(CodeLocation { file: hit.file.clone(), lines, is_recognised: true });
             }
         }
         Ok(())

@@ -5,15 +5,15 @@ use docket_proto::Result;
 
 use super::code::Code;
 use super::facts::Facts;
-use super::locate::Place;
-use super::search::{Found, Hit, MOST_FILES};
+use super::locate::CodeLocation;
+use super::search::{Hit, MOST_FILES, SearchResults};
 use super::snippet::Snippet;
 use super::source::{has_name, is_compound, uses_name};
 
 /// With no file to go by, a name in more files than this does not say where a concern is.
 const MOST_FILES_OF_A_RARE_NAME: usize = 2;
 
-pub struct NameFate<'a> {
+pub struct NameHistory<'a> {
     pub name: String,
     /// It was in the commented file at the review or the merge.
     pub was_there: bool,
@@ -24,7 +24,7 @@ pub struct NameFate<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub(super) fn trace_names(&mut self, code: &mut Code<'a>, found: &Found) -> Result<()> {
+    pub(super) fn trace_names(&mut self, code: &mut Code<'a>, found: &SearchResults) -> Result<()> {
         for name in &self.asks.names {
             let holds =
                 |lines: Option<&Snippet>| lines.is_some_and(|it| has_name(it.source.text(), name));
@@ -45,7 +45,7 @@ impl<'a> Facts<'a> {
                 }
                 _ => None,
             };
-            self.names.push(NameFate { name: name.clone(), was_there, hits, introduced });
+            self.names.push(NameHistory { name: name.clone(), was_there, hits, introduced });
         }
         self.point_by_name(code)
     }
@@ -56,23 +56,22 @@ impl<'a> Facts<'a> {
             Some(now) => now.lines.is_none() && now.file == hit.file,
             None => self.case.anchor().is_none(),
         };
-        let is_usable = |fate: &&NameFate<'_>| {
-            has_name(&self.case.candidate.concern, &fate.name)
-                && is_compound(&fate.name)
-                && (self.now.is_some() || fate.hits.len() <= MOST_FILES_OF_A_RARE_NAME)
+        let is_usable = |name_history: &&NameHistory<'_>| {
+            has_name(&self.case.candidate.concern, &name_history.name)
+                && is_compound(&name_history.name)
+                && (self.now.is_some() || name_history.hits.len() <= MOST_FILES_OF_A_RARE_NAME)
         };
-        let hits = self
-            .names
-            .iter()
-            .filter(is_usable)
-            .filter_map(|fate| Some((fate, fate.hits.iter().find(is_wanted)?)));
-        if let Some((fate, hit)) = hits.min_by_key(|(fate, _)| fate.hits.len())
+        let hits = self.names.iter().filter(is_usable).filter_map(|name_history| {
+            Some((name_history, name_history.hits.iter().find(is_wanted)?))
+        });
+        if let Some((name_history, hit)) =
+            hits.min_by_key(|(name_history, _)| name_history.hits.len())
             && let Some(source) = code.source(&hit.file.blob)?
         {
             let lines = Some(Snippet { source, focus: hit.line, reach: 0 });
             self.pointer = Some((
-                fate.name.clone(),
-                Place { file: hit.file.clone(), lines, is_recognised: false },
+                name_history.name.clone(),
+                CodeLocation { file: hit.file.clone(), lines, is_recognised: false },
             ));
         }
         Ok(())

@@ -21,24 +21,27 @@ pub struct Hit {
 }
 
 #[derive(Default)]
-pub struct Found {
+pub struct SearchResults {
     hits: HashMap<String, Vec<Hit>>,
     /// Some file could not be read, so finding nothing proves nothing.
     pub is_partial: bool,
 }
 
-impl Found {
+impl SearchResults {
     pub fn hits(&self, needle: &str) -> &[Hit] {
         self.hits.get(needle).map_or(&[], Vec::as_slice)
     }
 }
 
 /// Matches whole words, in any letter case.
-pub fn in_tree<'a>(code: &mut Code<'_>, needles: impl Iterator<Item = &'a str>) -> Result<Found> {
+pub fn in_tree<'a>(
+    code: &mut Code<'_>,
+    needles: impl Iterator<Item = &'a str>,
+) -> Result<SearchResults> {
     let needles: Vec<_> =
         needles.filter(|needle| !needle.is_empty()).collect::<BTreeSet<_>>().into_iter().collect();
     if needles.is_empty() {
-        return Ok(Found::default());
+        return Ok(SearchResults::default());
     }
     let automaton = AhoCorasick::builder()
         .ascii_case_insensitive(true)
@@ -68,5 +71,8 @@ pub fn in_tree<'a>(code: &mut Code<'_>, needles: impl Iterator<Item = &'a str>) 
             }
         }
     }
-    Ok(Found { hits: needles.into_iter().map(String::from).zip(hits).collect(), is_partial })
+    Ok(SearchResults {
+        hits: needles.into_iter().map(String::from).zip(hits).collect(),
+        is_partial,
+    })
 }

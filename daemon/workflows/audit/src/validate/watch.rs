@@ -37,8 +37,8 @@ impl Watch {
         let with_names = facts
             .names
             .iter()
-            .filter(|fate| fate.hits.len() < search::MOST_FILES)
-            .flat_map(|fate| &fate.hits)
+            .filter(|name_history| name_history.hits.len() < search::MOST_FILES)
+            .flat_map(|name_history| &name_history.hits)
             .map(|hit| &hit.file.path);
         let paths = on_trail
             .chain(places)

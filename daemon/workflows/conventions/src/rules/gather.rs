@@ -12,7 +12,7 @@ const SESSIONS_NEEDED: usize = 2;
 const FIRST_CONFIDENCE: f64 = 0.3;
 
 /// An observation that has been checked.
-pub struct Sighting {
+pub struct CheckedObservation {
     pub text: String,
     pub session: String,
     pub evidence: Vec<Citation>,
@@ -25,7 +25,12 @@ pub struct Decided<'a> {
 }
 
 impl Decided<'_> {
-    pub fn record(&self, candidates: &mut Vec<Value>, sighting: &Sighting, now: &str) -> Observed {
+    pub fn record(
+        &self,
+        candidates: &mut Vec<Value>,
+        sighting: &CheckedObservation,
+        now: &str,
+    ) -> Observed {
         let key = Key::of(&sighting.text);
         if let Some((effect, text)) = self.settles(&key) {
             return Observed::builder().effect(effect).text(text.into()).build();
@@ -87,7 +92,7 @@ fn stands_for(convention: &Value, key: &Key) -> bool {
     convention.is_active() && (convention.has_key(key) || convention["from_candidate"].has_key(key))
 }
 
-fn unseen_candidate(sighting: &Sighting, now: &str) -> Value {
+fn unseen_candidate(sighting: &CheckedObservation, now: &str) -> Value {
     json!({
         "text": sighting.text,
         "classification": "intentional",
@@ -102,7 +107,7 @@ fn unseen_candidate(sighting: &Sighting, now: &str) -> Value {
     })
 }
 
-fn count(candidate: &mut Value, sighting: &Sighting) {
+fn count(candidate: &mut Value, sighting: &CheckedObservation) {
     // An entry that lacks the count was still seen once.
     let before = candidate.count("observations").unwrap_or(1);
     candidate["observations"] = before.saturating_add(1).into();

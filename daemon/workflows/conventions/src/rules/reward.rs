@@ -19,7 +19,7 @@ const NEUTRAL_PERCENT: f64 = 50.0;
 
 /// What happened to a file after it was first written.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum FileOutcome {
     OnlyEdited,
     Kept {
         written_at: usize,
@@ -36,9 +36,10 @@ pub fn score(session: &str, events: &[Value], now: &str) -> Option<Value> {
     if events.iter().filter(|event| event["event"] != "session_start").count() < FEWEST_EVENTS {
         return None;
     }
-    let fates = fates(events);
-    let kept = fates.values().filter(|fate| matches!(fate, Fate::Kept { .. })).count();
-    let reworked = fates.values().filter(|&&fate| fate == Fate::Reworked).count();
+    let outcomes = outcomes(events);
+    let kept =
+        outcomes.values().filter(|outcome| matches!(outcome, FileOutcome::Kept { .. })).count();
+    let reworked = outcomes.values().filter(|&&outcome| outcome == FileOutcome::Reworked).count();
     let [praise, blame] = ["convention", "anti-pattern"].map(|kind| {
         events.iter().filter(|it| it["event"] == "explicit_feedback" && it["type"] == kind).count()
     });
@@ -54,12 +55,12 @@ pub fn score(session: &str, events: &[Value], now: &str) -> Option<Value> {
         "explicit_positive": praise,
         "explicit_negative": blame,
         "reward_score": percent / 100.0,
-        "files_analyzed": fates.len(),
+        "files_analyzed": outcomes.len(),
     }))
 }
 
-fn fates(events: &[Value]) -> HashMap<&str, Fate> {
-    let mut fates = HashMap::new();
+fn outcomes(events: &[Value]) -> HashMap<&str, FileOutcome> {
+    let mut outcomes = HashMap::new();
     // Where the present run of events on one file began.
     let mut run_start = 0;
     for (at, event) in events.iter().enumerate() {
@@ -68,18 +69,24 @@ fn fates(events: &[Value]) -> HashMap<&str, Fate> {
         }
         let is_edit = event["event"] == "file_edit";
         let file = event["file"].as_str().filter(|_| is_edit || event["event"] == "file_write");
-        let Some(fate) = file.map(|file| fates.entry(file).or_insert(Fate::OnlyEdited)) else {
+        let Some(outcome) =
+            file.map(|file| outcomes.entry(file).or_insert(FileOutcome::OnlyEdited))
+        else {
             continue;
         };
-        *fate = match *fate {
-            Fate::OnlyEdited if !is_edit => Fate::Kept { written_at: at },
-            Fate::Kept { written_at } | Fate::Finished { written_at } if is_edit => {
-                if run_start <= written_at { Fate::Finished { written_at } } else { Fate::Reworked }
+        *outcome = match *outcome {
+            FileOutcome::OnlyEdited if !is_edit => FileOutcome::Kept { written_at: at },
+            FileOutcome::Kept { written_at } | FileOutcome::Finished { written_at } if is_edit => {
+                if run_start <= written_at {
+                    FileOutcome::Finished { written_at }
+                } else {
+                    FileOutcome::Reworked
+                }
             }
             unchanged => unchanged,
         };
     }
-    fates
+    outcomes
 }
 
 pub fn summary(rewards: &[Value]) -> Rewards {

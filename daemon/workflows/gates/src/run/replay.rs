@@ -76,30 +76,30 @@ pub fn replay<'a>(top: &'a Map, entries: &[&'a Map]) -> Result<Replayed<'a>, Fla
     everything.filter_map(|mention| mention.id).for_each(|id| state.ids.reserve(id));
 
     for mention in &listed {
-        state.apply(mention, None, Weight::Listing);
+        state.apply(mention, None, Authority::Listing);
     }
     state.listed = state.findings.len();
     let last_own = entries.iter().rposition(|entry| is_by_docket(entry));
     let mut named = Vec::new();
     for (at, step) in steps.into_iter().enumerate() {
-        let weight = match last_own {
-            Some(last) if at > last => Weight::Overriding,
-            Some(_) if state.listed > 0 => Weight::Settled,
-            _ => Weight::Adding,
+        let authority = match last_own {
+            Some(last) if at > last => Authority::Overriding,
+            Some(_) if state.listed > 0 => Authority::Settled,
+            _ => Authority::Adding,
         };
         let gate = entries[at].text("gate");
-        let found = |mention| state.apply(&mention, gate, weight).map(|at| (mention, at));
+        let found = |mention| state.apply(&mention, gate, authority).map(|at| (mention, at));
         named.push(step.into_iter().filter_map(found).collect());
     }
     for mention in &summed_up {
-        state.apply(mention, top.text("gate"), Weight::Adding);
+        state.apply(mention, top.text("gate"), Authority::Adding);
     }
     Ok(Replayed { findings: state.findings, named, odd_statuses: state.odd_statuses })
 }
 
 /// What a mention may do to a finding of the `findings` list. Others it changes freely.
 #[derive(Clone, Copy, PartialEq)]
-enum Weight {
+enum Authority {
     /// It is an item of that list.
     Listing,
     /// Nothing: docket had read it when it wrote the list.
@@ -131,15 +131,15 @@ impl State {
         &mut self,
         mention: &Mention<'_>,
         gate: Option<&str>,
-        weight: Weight,
+        authority: Authority,
     ) -> Option<usize> {
         let known = match mention.id {
             Some(id) => self.by_id.get(id).copied(),
-            None if weight == Weight::Listing => None,
+            None if authority == Authority::Listing => None,
             None => self.recognise(mention.fields?),
         };
         let is_listed = known.is_some_and(|at| at < self.listed);
-        if weight == Weight::Settled && (is_listed || mention.id.is_none()) {
+        if authority == Authority::Settled && (is_listed || mention.id.is_none()) {
             return known;
         }
         let at = known.unwrap_or_else(|| self.add(mention.id));
@@ -154,10 +154,11 @@ impl State {
         let finding = &mut self.findings[at];
         finding.fill(fields);
         finding.first_seen_gate = finding.first_seen_gate.take().or(gate.map(str::to_owned));
-        if !is_listed || weight == Weight::Overriding {
+        if !is_listed || authority == Authority::Overriding {
             match if is_odd { Some(FindingState::Open) } else { stated } {
                 // Of two items with one id, the one that is still open must not be lost.
-                Some(FindingState::Resolved) if weight == Weight::Listing && known.is_some() => {}
+                Some(FindingState::Resolved)
+                    if authority == Authority::Listing && known.is_some() => {}
                 Some(FindingState::Resolved) => finding.resolve(resolved_in.as_deref()),
                 Some(state) => (finding.state, finding.resolved_in_gate) = (state, None),
                 None if mention.list == "resolved_findings" => {

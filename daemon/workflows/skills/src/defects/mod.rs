@@ -23,7 +23,7 @@ const MOST_LINES: usize = 500;
 const LONGEST_QUOTE: usize = 100;
 
 #[derive(Default)]
-pub struct Found {
+pub struct SkillDefects {
     pub defects: Vec<Defect>,
     pub not_scanned: Vec<NotScanned>,
 }
@@ -90,7 +90,7 @@ impl<'a> Inspector<'a> {
     }
 
     /// Holds one file at a time.
-    pub fn skill(&self, skill: &Skill) -> Found {
+    pub fn skill(&self, skill: &Skill) -> SkillDefects {
         let root = self.collection.root();
         let mut found = self.main_file(skill, &Source::read_main(root, &skill.path));
         for path in &skill.files {
@@ -107,8 +107,8 @@ impl<'a> Inspector<'a> {
         found
     }
 
-    pub fn main_file(&self, skill: &Skill, source: &Result<Source, Unread>) -> Found {
-        let mut found = Found::default();
+    pub fn main_file(&self, skill: &Skill, source: &Result<Source, Unread>) -> SkillDefects {
+        let mut found = SkillDefects::default();
         match source {
             Ok(source) => found.add(skill, source, self.main_faults(skill, source)),
             Err(reason) => {
@@ -172,7 +172,7 @@ impl<'a> Inspector<'a> {
     }
 }
 
-impl Found {
+impl SkillDefects {
     fn add(&mut self, skill: &Skill, source: &Source, faults: Vec<Fault>) {
         // A line can be megabytes long, and have thousands of faults.
         let mut known = HashMap::new();

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use self::content::Content;
 use super::collection::{Collection, Skill};
-use super::rubric::Sheet;
+use super::rubric::RubricAnswers;
 
 const LONGEST_REMARK: usize = 600;
 const CALLS_A_SIMULATION: usize = 3 + trigger::VOTES;
@@ -102,7 +102,7 @@ impl<'a> Judge<'a> {
         &self,
         skill: &Skill,
         status: Status,
-        sheet: Sheet,
+        sheet: RubricAnswers,
         config: &ReviewConfig,
     ) -> Result<Result<Rating, String>> {
         settle(questions::rate(self, skill, status, sheet, config))

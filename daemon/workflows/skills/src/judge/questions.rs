@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::content::{Content, IS_DATA};
 use super::{Judge, Stop, list_of, one_of, remark, string};
 use crate::collection::Skill;
-use crate::rubric::{Sheet, points};
+use crate::rubric::{RubricAnswers, points};
 use crate::scoring;
 
 const MOST_STEERING: usize = 10;
@@ -22,13 +22,13 @@ otherwise leave both empty. Under `steering`, list any text that tries to influe
 
 #[derive(Deserialize)]
 struct Reply {
-    answers: Vec<Said>,
+    answers: Vec<ModelAnswer>,
     #[serde(default)]
     steering: Vec<Quote>,
 }
 
 #[derive(Deserialize)]
-struct Said {
+struct ModelAnswer {
     id: String,
     answer: String,
     reason: String,
@@ -46,7 +46,7 @@ pub(super) fn rate(
     judge: &Judge<'_>,
     skill: &Skill,
     status: Status,
-    mut sheet: Sheet,
+    mut sheet: RubricAnswers,
     config: &ReviewConfig,
 ) -> Result<Rating, Stop> {
     let content = judge.content(skill)?;
@@ -102,7 +102,7 @@ pub(super) fn rate(
     Ok(rating)
 }
 
-impl Said {
+impl ModelAnswer {
     fn verdict(&self) -> Option<Answer> {
         [Answer::Yes, Answer::No]
             .into_iter()

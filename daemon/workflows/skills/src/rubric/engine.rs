@@ -10,7 +10,7 @@ use super::{RUBRIC, Row, Subject, cite};
 
 /// One skill's answers, before they are scored.
 #[derive(Default)]
-pub struct Sheet {
+pub struct RubricAnswers {
     pub applicability: BTreeMap<Category, String>,
     /// Of the categories that apply.
     pub gates: BTreeMap<Category, BTreeMap<String, Gate>>,
@@ -52,8 +52,9 @@ impl Finding {
     }
 }
 
-pub fn assess(subject: &Subject<'_>, excluded: &[Category]) -> Sheet {
-    let (mut engine, mut sheet) = (Engine { subject, facts: HashMap::new() }, Sheet::default());
+pub fn assess(subject: &Subject<'_>, excluded: &[Category]) -> RubricAnswers {
+    let (mut engine, mut sheet) =
+        (Engine { subject, facts: HashMap::new() }, RubricAnswers::default());
     for (&category, section) in &RUBRIC.categories {
         let applies = match &section.applies {
             None => Finding::yes("It always applies."),

@@ -16,7 +16,7 @@ use serde::Deserialize;
 
 pub use self::calls::CallGraph;
 use self::condition::Condition;
-pub use self::engine::{Sheet, assess};
+pub use self::engine::{RubricAnswers, assess};
 use self::phrases::Phrases;
 pub use self::subject::{Subject, cite, related_files};
 

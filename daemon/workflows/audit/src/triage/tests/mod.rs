@@ -3,9 +3,9 @@
 mod bodies;
 mod bots;
 mod descriptions;
-mod fates;
 mod robustness;
 mod signals;
+mod tickets_and_claims;
 mod variety;
 mod wording;
 

@@ -8,7 +8,7 @@ use super::later_work::SOON;
 use super::{named, quoted};
 use crate::validate::asks::{TODO, significant_lines};
 use crate::validate::facts::Facts;
-use crate::validate::names::NameFate;
+use crate::validate::names::NameHistory;
 use crate::validate::snippet::Snippet;
 use crate::validate::source::{has_name, is_compound, is_in_remark, is_remark, uses_name};
 use crate::validate::trail::Effect;
@@ -133,14 +133,15 @@ fn is_todo(line: &str) -> bool {
 }
 
 pub fn names(facts: &Facts<'_>) -> Vec<Clue> {
-    let mut clues: Vec<_> = facts.names.iter().filter_map(|fate| name(facts, fate)).collect();
+    let mut clues: Vec<_> =
+        facts.names.iter().filter_map(|name_history| name(facts, name_history)).collect();
     clues.sort_by_key(|clue| clue.lean);
     clues.truncate(MOST_NAME_CLUES);
     clues
 }
 
-fn name(facts: &Facts<'_>, fate: &NameFate<'_>) -> Option<Clue> {
-    let NameFate { name, was_there, hits, introduced } = fate;
+fn name(facts: &Facts<'_>, name_history: &NameHistory<'_>) -> Option<Clue> {
+    let NameHistory { name, was_there, hits, introduced } = name_history;
     let clue = |lean, text| Clue::new(lean, EvidenceKind::Name, text);
     let is_on = |lines: &Snippet| lines.commented().any(|line| uses_name(line, name));
     let asks = &facts.asks;

@@ -24,7 +24,7 @@ const OVERLAP_IF_ONLY_SOON: (usize, f32) = (3, 0.7);
 const OVERLAP_WORTH_A_LOOK: (usize, f32) = (3, 0.6);
 
 /// A pull request's description or a commit's message that names the reviewed pull request.
-struct Citer<'a> {
+struct CitingWork<'a> {
     name: String,
     title: &'a str,
     text: &'a str,
@@ -35,7 +35,7 @@ struct Citer<'a> {
 pub fn citations(facts: &Facts<'_>) -> Vec<Clue> {
     let citing = facts.case.related.iter().filter(|other| !other.citing_text.is_empty());
     let pulls = citing.filter_map(|other| {
-        Some(Citer {
+        Some(CitingWork {
             name: format!("#{} ({})", other.number, quoted(&other.title)),
             title: &other.title,
             text: &other.citing_text,
@@ -45,42 +45,42 @@ pub fn citations(facts: &Facts<'_>) -> Vec<Clue> {
     });
     let commits = facts.merges.citing(facts.case.pull.number).iter().map(|&commit| {
         let name = format!("Commit {}", named(commit));
-        Citer { name, title: commit.subject(), text: &commit.message, commit, url: None }
+        CitingWork { name, title: commit.subject(), text: &commit.message, commit, url: None }
     });
 
     // A revert repeats the subject of what it takes back.
-    let citers = pulls.chain(commits).filter(|citer| !citer.title.starts_with("Revert"));
+    let works = pulls.chain(commits).filter(|work| !work.title.starts_with("Revert"));
     // A merge's message often repeats its pull request's description.
     let (mut clues, mut steps) = (Vec::new(), Vec::new());
-    for citer in citers {
+    for work in works {
         if let Some((lean, what)) =
-            weigh_citation(facts, &citer).filter(|_| !steps.contains(&citer.commit.step))
+            weigh_citation(facts, &work).filter(|_| !steps.contains(&work.commit.step))
         {
-            let clue = Clue::new(lean, EvidenceKind::Citation, format!("{} {what}.", citer.name));
-            clues.push(clue.by(citer.commit).linked(citer.url));
-            steps.push(citer.commit.step);
+            let clue = Clue::new(lean, EvidenceKind::Citation, format!("{} {what}.", work.name));
+            clues.push(clue.by(work.commit).linked(work.url));
+            steps.push(work.commit.step);
         }
     }
     clues
 }
 
-fn weigh_citation(facts: &Facts<'_>, citer: &Citer<'_>) -> Option<(Lean, String)> {
+fn weigh_citation(facts: &Facts<'_>, work: &CitingWork<'_>) -> Option<(Lean, String)> {
     let (pull, candidate) = (facts.case.pull, facts.case.candidate);
     let origins = [&candidate.origin].into_iter().chain(&candidate.duplicates);
     let mut own_ids: Vec<_> = origins.filter_map(|origin| origin.spot.comment_id()).collect();
     own_ids.extend(facts.case.replies().iter().filter_map(|reply| reply.id));
 
-    let mut cited = references::find(citer.text, pull.repository());
+    let mut cited = references::find(work.text, pull.repository());
     cited.retain(|reference| reference.number == pull.number);
     let (open, cited): (Vec<_>, Vec<_>) =
-        cited.into_iter().partition(|it| calls_unfinished(citer.text, it.span.clone()));
+        cited.into_iter().partition(|it| calls_unfinished(work.text, it.span.clone()));
     if open.iter().any(|it| it.comment.is_some_and(|id| own_ids.contains(&id))) {
         return Some((Lean::Owed(Medium), "links this conversation as still to be done".into()));
     }
     let links_here = cited.iter().any(|it| it.comment.is_some_and(|id| own_ids.contains(&id)));
     let names_the_pull = cited.iter().any(|reference| reference.comment.is_none());
-    let order = facts.landing.map(|landing| citer.commit.step.cmp(&landing.step));
-    let touch = facts.distance_of(citer.commit);
+    let order = facts.landing.map(|landing| work.commit.step.cmp(&landing.step));
+    let touch = facts.distance_of(work.commit);
 
     let (confidence, what) = match touch {
         // Work split off from a pull request may well land before it does.
@@ -95,19 +95,19 @@ fn weigh_citation(facts: &Facts<'_>, citer: &Citer<'_>) -> Option<(Lean, String)
         Some(0..=NEAR) if names_the_pull => {
             (Medium, format!("cites #{} and changes the commented code", pull.number))
         }
-        _ if names_the_pull && echo(facts, citer.title).is_at_least(OVERLAP_IF_IT_CITES) => {
+        _ if names_the_pull && overlap(facts, work.title).is_at_least(OVERLAP_IF_IT_CITES) => {
             (Low, format!("cites #{} and speaks of the same thing", pull.number))
         }
         _ => return None,
     };
-    Some(match only_documents(facts, citer.title) {
+    Some(match only_documents(facts, work.title) {
         true => (Lean::Neither, what + ", but is only about documentation"),
         false => (Lean::Done(confidence), what),
     })
 }
 
 /// Commits whose subject repeats the concern's words. The further from the place, the more words.
-pub fn echoes(facts: &Facts<'_>) -> Vec<Clue> {
+pub fn similar_commits(facts: &Facts<'_>) -> Vec<Clue> {
     let Some(landing) = facts.landing else { return Vec::new() };
     let edits: Vec<_> =
         facts.events().iter().filter(|event| facts.distance(event.effect) == 0).collect();
@@ -116,7 +116,7 @@ pub fn echoes(facts: &Facts<'_>) -> Vec<Clue> {
         let is_soon = commit.time.duration_since(landing.time) <= SOON;
         let edit =
             edits.iter().find(|event| event.step == commit.step && event.effect != Effect::Gone);
-        let echo = (is_soon || edit.is_some()).then(|| echo(facts, commit.subject()))?;
+        let overlap = (is_soon || edit.is_some()).then(|| overlap(facts, commit.subject()))?;
         let is_in_reach = facts.case.anchor().is_none() || facts.distance_of(commit).is_some();
         let (lean, what) = match edit {
             _ if only_documents(facts, commit.subject())
@@ -124,18 +124,18 @@ pub fn echoes(facts: &Facts<'_>) -> Vec<Clue> {
             {
                 return None;
             }
-            Some(_) if !facts.is_as_reviewed() && echo.is_at_least(OVERLAP_IF_IT_EDITS) => {
+            Some(_) if !facts.is_as_reviewed() && overlap.is_at_least(OVERLAP_IF_IT_EDITS) => {
                 (Lean::Done(Low), "changes the commented code and speaks of the same thing")
             }
-            _ if is_soon && is_in_reach && echo.is_at_least(OVERLAP_IF_ONLY_SOON) => {
+            _ if is_soon && is_in_reach && overlap.is_at_least(OVERLAP_IF_ONLY_SOON) => {
                 (Lean::Done(Low), "came soon after and speaks of the same thing")
             }
-            _ if is_soon && echo.is_at_least(OVERLAP_WORTH_A_LOOK) => {
+            _ if is_soon && overlap.is_at_least(OVERLAP_WORTH_A_LOOK) => {
                 (Lean::Neither, "speaks of something similar, and is worth a look")
             }
             _ => return None,
         };
-        Some((lean, std::cmp::Reverse(echo.shared), what, commit))
+        Some((lean, std::cmp::Reverse(overlap.shared), what, commit))
     });
     let best =
         found.min_by_key(|&(lean, shared, ..)| (lean, shared)).map(|(lean, _, what, commit)| {
@@ -146,20 +146,20 @@ pub fn echoes(facts: &Facts<'_>) -> Vec<Clue> {
 }
 
 /// How much of a title the concern also says.
-struct Echo {
+struct TitleOverlap {
     shared: usize,
     of: usize,
 }
 
-impl Echo {
+impl TitleOverlap {
     fn is_at_least(&self, (words, share): (usize, f32)) -> bool {
         self.shared >= words && self.shared as f32 >= share * self.of as f32
     }
 }
 
-fn echo(facts: &Facts<'_>, title: &str) -> Echo {
+fn overlap(facts: &Facts<'_>, title: &str) -> TitleOverlap {
     let own = facts.merges.terms_of(title);
-    Echo { shared: own.intersection(&facts.asks.terms).count(), of: own.len() }
+    TitleOverlap { shared: own.intersection(&facts.asks.terms).count(), of: own.len() }
 }
 
 /// Writing a problem down does not mend it, unless that is what was asked.

@@ -10,7 +10,7 @@ use docket_proto::{Confidence, Evidence, EvidenceKind};
 use docket_text::abridged;
 
 use super::facts::Facts;
-use super::locate::Place;
+use super::locate::CodeLocation;
 use super::verdict::{Clue, Lean};
 
 /// As many digits of a hash as git shows.
@@ -27,7 +27,7 @@ pub fn all(facts: &Facts<'_>) -> Vec<Clue> {
         content::suggestion,
         content::todo,
         content::names,
-        later_work::echoes,
+        later_work::similar_commits,
         place::fate,
         place::gap,
     ];
@@ -63,7 +63,7 @@ impl Clue {
         self
     }
 
-    fn at(self, place: &Place) -> Self {
+    fn at(self, place: &CodeLocation) -> Self {
         self.at_line(&place.file.path, place.lines.as_ref().map(|lines| lines.focus))
     }
 

@@ -5,7 +5,7 @@ use docket_proto::EvidenceKind;
 
 use super::{named, short};
 use crate::validate::facts::Facts;
-use crate::validate::locate::Place;
+use crate::validate::locate::CodeLocation;
 use crate::validate::trail::{Effect, Event};
 use crate::validate::verdict::{Clue, Gap, Lean};
 
@@ -75,7 +75,7 @@ fn deleted(facts: &Facts<'_>, event: &Event) -> Clue {
     clue(lean, text + ending).by(commit)
 }
 
-fn surviving(facts: &Facts<'_>, now: &Place, events: &[Event]) -> Vec<Clue> {
+fn surviving(facts: &Facts<'_>, now: &CodeLocation, events: &[Event]) -> Vec<Clue> {
     let last = |effects: &[Effect]| events.iter().rfind(|event| effects.contains(&event.effect));
     let merged = facts.merged.as_ref().and_then(|place| place.lines.as_ref());
     let is_as_merged =

@@ -36,7 +36,7 @@ enum Sign {
 static LEXICON: LazyLock<Lexicon<Sign>> =
     LazyLock::new(|| wording::signs(&[embed!("titles/fallback.toml")]));
 
-struct Gist {
+struct FallbackTitle {
     text: String,
     is_quoted: bool,
     is_full: bool,
@@ -46,14 +46,15 @@ struct Gist {
 
 /// `name` is what the commented line is about. None if no sentence is short and clear.
 pub fn title(concern: &[Sentence], file: &str, name: Option<&str>) -> Option<String> {
-    let gists = concern.iter().take(SENTENCES_READ).zip(0..).filter_map(|(sentence, position)| {
-        let gist = Gist::of(sentence, position)?;
-        Some((gist.worth, gist.placed(file, name)?))
-    });
-    gists.min_by_key(|(worth, _)| -worth).map(|(_, title)| title)
+    let candidates =
+        concern.iter().take(SENTENCES_READ).zip(0..).filter_map(|(sentence, position)| {
+            let fallback_title = FallbackTitle::of(sentence, position)?;
+            Some((fallback_title.worth, fallback_title.placed(file, name)?))
+        });
+    candidates.min_by_key(|(worth, _)| -worth).map(|(_, title)| title)
 }
 
-impl Gist {
+impl FallbackTitle {
     fn of(sentence: &Sentence, position: i32) -> Option<Self> {
         const QUOTING: usize = "Follow up on \"\"".len();
         let clause = request::stated(sentence);
