@@ -1,7 +1,7 @@
 //! The language server, spoken to as an editor would.
 
 mod actions;
-mod editor;
+pub mod editor;
 mod faults;
 
 use serde_json::json;
@@ -11,7 +11,7 @@ use crate::support::{DEFERRAL, PUSH, Pull, QUEUE, QUEUE_PATH, World, assert_has}
 
 const NONE: [&str; 0] = [];
 const THREAD: &str = "https://github.com/acme/widgets/pull/1#discussion_r101";
-const SLICE: &str =
+pub const SLICE: &str =
     "planning/code-reviews/needs-review/reviewed/2026-01-05-code-review-core-slice-01-part.md";
 
 /// An editor that shows `r101` in the queue, and the queue's URI.
@@ -24,7 +24,7 @@ fn editing_the_queue(world: &World) -> (Editor, String) {
 }
 
 /// A slice with one open finding at that place.
-fn slice(place: &str) -> String {
+pub fn slice(place: &str) -> String {
     format!(
         "---\nkind: slice\n---\n## Code Review\n### Minor\n##### F01.1 — Name the limit\n\
          - **File:** {place}\n- **Status:** open\n"

@@ -1,6 +1,6 @@
 //! `docket mcp`, spoken to as an agent's host would.
 
-mod host;
+pub mod host;
 mod tools;
 
 use serde_json::json;

@@ -1,9 +1,12 @@
-//! The one list, over findings of pull requests and gates.
+//! The one list, over every source of findings.
+
+mod further;
 
 use std::fs;
 
 use serde_json::json;
 
+use crate::lsp::{SLICE, slice};
 use crate::support::{Plugin, QUEUE, QUEUE_PATH, World, assert_has, ids, verdict};
 
 /// Records a blocking finding on line 15 of the queue, and gives its id.
@@ -15,6 +18,13 @@ fn record_finding(world: &World, folder: &str) -> String {
     });
     world.typing(&submission.to_string(), &["-C", folder, "gate", "record", "-"]).exits(1);
     ids(&world.json(&["-C", folder, "list", "--source", "gate"]))[0].into()
+}
+
+/// What the pre-push hook says of a change to line 15 of the queue at `path`.
+fn push_of_the_last_line(world: &World, path: &str) -> String {
+    let remote = world.git(&["rev-parse", "HEAD"]);
+    let local = world.commit("Pop the newest", &[(path, &QUEUE.replace("pop_front", "pop_back"))]);
+    world.typing(&format!("a {local} b {remote}\n"), &["hook", "pre-push"]).stderr
 }
 
 #[test]
@@ -35,10 +45,7 @@ fn a_gates_finding_is_pushed_listed_shown_and_found_but_not_dismissed() {
     assert_eq!(world.json(&["search", "ignores", "priorities"])["hits"][0]["finding"], id);
     world.docket(&["snooze", &id]).refuses(".ratchet/review-context/uploads.yaml", "gate record");
 
-    let remote = world.git(&["rev-parse", "HEAD"]);
-    let local =
-        world.commit("Pop the newest", &[(QUEUE_PATH, &QUEUE.replace("pop_front", "pop_back"))]);
-    let reminder = world.typing(&format!("a {local} b {remote}\n"), &["hook", "pre-push"]).stderr;
+    let reminder = push_of_the_last_line(&world, QUEUE_PATH);
     assert_has(reminder, "1 open finding on the lines being pushed:\nHIGH     Popping ignores");
 }
 
@@ -49,6 +56,62 @@ fn a_project_inside_a_clone_has_paths_from_the_clones_root() {
     record_finding(&world, "app");
     let list = world.json(&["-C", "app", "list", "src"]);
     assert_eq!(verdict(&list["findings"][0]), "VALID app/src/queue.rs:15");
+}
+
+#[test]
+fn a_push_from_the_root_names_a_nested_projects_finding_and_its_id_answers_there() {
+    let world = World::new();
+    world.commit("Add two apps", &[("apps/a/src/queue.rs", QUEUE), ("apps/b/src/queue.rs", QUEUE)]);
+    fs::create_dir(world.clone.join("apps/a/.ratchet")).unwrap();
+    let id = record_finding(&world, "apps/a");
+    assert_eq!(push_of_the_last_line(&world, "apps/b/src/queue.rs"), "");
+    assert_has(push_of_the_last_line(&world, "apps/a/src/queue.rs"), "apps/a/src/queue.rs:15");
+    assert_eq!(verdict(&world.json(&["show", &id])["finding"]), "VALID apps/a/src/queue.rs:15");
+
+    fs::create_dir(world.clone.join("apps/b/.ratchet")).unwrap();
+    assert_eq!(record_finding(&world, "apps/b"), id);
+    world.docket(&["show", &id]).refuses("2 findings are called", "-C DIR");
+}
+
+#[test]
+fn an_id_reads_only_its_own_source() {
+    let world = World::with_debt();
+    world.audit();
+    let id = record_finding(&world, ".");
+    // The audit cannot answer with these, so it was not asked.
+    world.write(".docket/config.toml", "[audit");
+    assert_eq!(world.json(&["show", &id])["finding"]["id"], id);
+    assert_eq!(ids(&world.json(&["list", "--source", "gate"])), [&id]);
+    world.docket(&["show", "r101"]).refuses("config.toml:1", "Correct that line");
+}
+
+#[test]
+fn a_list_as_sarif_has_a_rule_for_each_source_and_says_when_it_lacks_something() {
+    let world = World::with_debt();
+    world.audit();
+    let id = record_finding(&world, ".");
+    world.write(SLICE, &slice("`src/queue.rs:9`"));
+    let run = || world.docket(&["list", "--format", "sarif"]).ok().json()["runs"][0].take();
+
+    let whole = run();
+    let alerts = whole["results"].as_array().unwrap().iter().map(|result| {
+        let rule =
+            &whole["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
+        assert_eq!(rule["id"], result["ruleId"]);
+        let line = &result["locations"][0]["physicalLocation"]["region"]["startLine"];
+        format!("{} {line}", result["ruleId"].as_str().unwrap())
+    });
+    let expected = ["deferred-review-suggestion 10", "gate-finding 15", "slice-finding 9"];
+    assert_eq!(alerts.collect::<Vec<_>>(), expected);
+    assert_eq!(whole["results"][1]["partialFingerprints"]["findingId/v1"], id);
+    let said = &whole["results"][1]["message"]["text"];
+    assert_has(said, "See F-001 in .ratchet/review-context/uploads.yaml");
+    assert_eq!(whole["invocations"][0]["executionSuccessful"], true);
+
+    world.write(".ratchet/review-context/uploads.yaml", "findings: [");
+    let invocation = &run()["invocations"][0];
+    assert_eq!(invocation["executionSuccessful"], false);
+    assert_has(&invocation["toolExecutionNotifications"], "uploads.yaml");
 }
 
 #[test]

@@ -78,8 +78,12 @@ pub fn print_json(body: &impl Serialize) -> Result<()> {
     }
 
     let document = Document { schema_version: SCHEMA_VERSION, body };
-    let json = serde_json::to_string_pretty(&document).map_err(Error::internal)? + "\n";
-    write_out(std::io::stdout(), json.as_bytes())
+    print_text(&(serde_json::to_string_pretty(&document).map_err(Error::internal)? + "\n"))
+}
+
+/// For a document in a format of its own, which has escaped what it quotes.
+pub fn print_text(text: &str) -> Result<()> {
+    write_out(std::io::stdout(), text.as_bytes())
 }
 
 fn write_out(mut out: impl Write, bytes: &[u8]) -> Result<()> {

@@ -14,6 +14,8 @@ labelled! {
         Review = "review",
         Gate = "gate",
         Slice = "slice",
+        /// A source that a build of the daemon adds. Its findings' `record` says which.
+        Other = "other",
     }
 }
 

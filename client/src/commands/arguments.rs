@@ -83,7 +83,8 @@ pub fn parse_days(text: &str) -> Result<u32, String> {
 }
 
 fn parse_source(text: &str) -> Result<Source, String> {
-    let known =
-        [Source::Review, Source::Gate, Source::Slice].into_iter().find(|it| it.label() == text);
+    let known = [Source::Review, Source::Gate, Source::Slice, Source::Other]
+        .into_iter()
+        .find(|it| it.label() == text);
     known.ok_or("a source is review, gate or slice".into())
 }

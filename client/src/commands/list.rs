@@ -11,6 +11,7 @@ use jiff::Timestamp;
 
 use super::Context;
 use super::arguments::Selection;
+use crate::report::findings_sarif;
 use crate::terminal::{self, ALARM, BOLD, CAUTION, DIM, GOOD, PLACE, PLAIN, Screen};
 use crate::{Status, connection, wording};
 
@@ -27,6 +28,15 @@ pub struct Args {
     /// Cover every indexed repository
     #[arg(long, conflicts_with_all = ["paths", "changed", "repo"])]
     all_repos: bool,
+
+    /// Print the owed findings in this format, for code scanning
+    #[arg(long, conflicts_with_all = ["all", "all_repos"])]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Format {
+    Sarif,
 }
 
 impl Args {
@@ -40,7 +50,9 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
     let mut params = params(context, args.selection);
     (params.all, params.all_repos) = (args.all, args.all_repos);
     let list = connection::call(params)?;
-    if context.json {
+    if args.format == Some(Format::Sarif) {
+        terminal::print_text(&findings_sarif::of_list(&list, Timestamp::now())?)?;
+    } else if context.json {
         terminal::print_json(&list)?;
     } else {
         let mut screen = Screen::default();

@@ -1,5 +1,6 @@
 //! Reports: the audit's in each of its formats, and those on skills.
 
+pub mod findings_sarif;
 mod html;
 mod markdown;
 mod sarif;
@@ -30,7 +31,7 @@ impl Format {
         match self {
             Self::Markdown => Ok(markdown::render(audit, with_unanswered)),
             Self::Html => html::render(audit),
-            Self::Sarif => sarif::render(audit),
+            Self::Sarif => findings_sarif::of_audit(audit),
         }
     }
 }

@@ -31,7 +31,7 @@ impl FindingSource for Deferrals {
     }
 
     fn is_id(&self, spelling: &str) -> bool {
-        matches!(as_id(spelling).as_bytes(), [b'r' | b'v' | b'c', b'0'..=b'9', ..])
+        matches!(as_id(spelling).as_bytes(), [b'r' | b'v' | b'c' | b'p', b'0'..=b'9', ..])
     }
 
     fn list(&self, project: &Project<'_>, selection: &Selection<'_>) -> Result<FindingList> {
@@ -74,5 +74,22 @@ impl FindingSource for Deferrals {
 
     fn refresh(&self, job: &Job, root: &Path, timer_round: Option<usize>) -> Result<()> {
         refresh::refresh(job, root, timer_round)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::candidate::Spot;
+
+    #[test]
+    fn every_kind_of_id_is_known_by_its_shape() {
+        let in_bodies = [Some(7), None].into_iter().flat_map(|id| {
+            [Spot::Review { index: 0, id, line: 3 }, Spot::Comment { index: 0, id, line: 3 }]
+        });
+        for spot in in_bodies.chain([Spot::Thread { index: 0, id: 7 }]) {
+            assert!(Deferrals.is_id(&spot.finding_id(12)), "{spot:?}");
+        }
+        assert!(!Deferrals.is_id("g0123456789") && !Deferrals.is_id("F-001"));
     }
 }
