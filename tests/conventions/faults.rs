@@ -180,3 +180,16 @@ fn beside_a_writer_without_a_lock_no_loss_goes_unreported() {
     }
     assert!(conventions[0]["edits"].is_u64() && conventions[3]["ticket"] == "SHOP-41");
 }
+
+#[test]
+fn a_hook_that_gives_up_on_the_lock_loses_nothing() {
+    let project = Project::sample();
+    let store = std::fs::File::open(project.clone.join(".auto-context")).unwrap();
+    store.lock().unwrap();
+    let input = json!({ "tool_name": "Write", "tool_input": { "file_path": "late.rs" } });
+    assert_has(project.hook("tool-use", "s-13", input).stderr, "no answer in time");
+    drop(store);
+    crate::support::eventually("the write is logged", || {
+        project.read(".auto-context/session-log.jsonl").contains("late.rs")
+    });
+}

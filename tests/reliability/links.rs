@@ -68,6 +68,21 @@ fn nor_does_any_other_output() {
 }
 
 #[test]
+fn nor_do_snapshots_in_a_folder_that_the_environment_names() {
+    let world = shipping(&[("temp", "home")]);
+    world.set("AUTOSKILLIT_TEMP", "temp");
+    world.docket(&["audit", "all", "../report.md"]).refuses(REFUSAL, "AUTOSKILLIT_TEMP");
+
+    world.set("AUTOSKILLIT_TEMP", "real");
+    let snapshot = world.clone.join("real/audit-review-decisions/raw/pr_1.json");
+    fs::create_dir_all(snapshot.parent().unwrap()).unwrap();
+    symlink(world.path("home/notes"), &snapshot).unwrap();
+    world.docket(&["audit", "all"]).ok();
+    assert_has(fs::read_to_string(snapshot).unwrap(), DEFERRAL[0].1);
+    assert_home_is_untouched(&world);
+}
+
+#[test]
 fn a_downloaded_skill_steers_nothing_either() {
     let world = shipping(&[]);
     world.write("../download/a/SKILL.md", SKILL);

@@ -11,6 +11,7 @@ mod losses;
 mod parsers;
 mod released;
 mod secrets;
+mod unsafe_text;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
+
+use docket_base::MutexExt;
 
 const CAPACITY: usize = 256;
 /// Bounds the harm of a change that its user has no way to notice.
@@ -33,6 +35,6 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 
     fn entries(&self) -> MutexGuard<'_, HashMap<K, (Instant, V)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.locked()
     }
 }

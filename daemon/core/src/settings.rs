@@ -7,12 +7,11 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use docket_base::read;
 use docket_proto::{Error, ErrorCode, Result};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
-
-use crate::files;
 
 /// The team's settings, from a project's root.
 pub const TEAM_FILE: &str = ".docket/config.toml";
@@ -77,7 +76,7 @@ struct SettingsFile {
 
 impl SettingsFile {
     fn read(path: &Path) -> Result<Self> {
-        let text = files::read_file(path, SIZE_LIMIT).or_else(|cause| match cause.kind() {
+        let text = read::text(path, SIZE_LIMIT).or_else(|cause| match cause.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(String::new()),
             _ => Err(Error::io("read", path, &cause)),
         })?;

@@ -5,8 +5,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use docket_base::MutexExt;
 use notify::event::ModifyKind;
 use notify::{
     Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
@@ -53,10 +54,6 @@ struct Interest {
     waker: Arc<Notify>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Watcher {
     /// The id for [`watch`](Self::watch) and [`forget`](Self::forget).
     pub fn new_id(&self) -> u64 {
@@ -72,27 +69,27 @@ impl Watcher {
         waker: &Arc<Notify>,
     ) -> notify::Result<()> {
         let interest = Interest { targets, follows_index, waker: waker.clone() };
-        lock(&self.interests).by_id.insert(id, interest);
+        self.interests.locked().by_id.insert(id, interest);
         self.arm(id)
     }
 
     pub fn forget(&self, id: u64) {
-        lock(&self.interests).by_id.remove(&id);
+        self.interests.locked().by_id.remove(&id);
         // With no folder of its own to add, this cannot fail.
         let _ = self.arm(id);
     }
 
     pub fn index_changed(&self) {
-        let interests = lock(&self.interests);
+        let interests = self.interests.locked();
         let followers = interests.by_id.values().filter(|interest| interest.follows_index);
         followers.for_each(|interest| interest.waker.notify_one());
     }
 
     /// Drops the watches that are stale or unwanted, and adds those that `id` lacks.
     fn arm(&self, id: u64) -> notify::Result<()> {
-        let mut system = lock(&self.system);
+        let mut system = self.system.locked();
         let (wanted, own, replaced) = {
-            let mut interests = lock(&self.interests);
+            let mut interests = self.interests.locked();
             let wanted: BTreeSet<_> =
                 interests.by_id.values().flat_map(Interest::folders).collect();
             let own: BTreeSet<_> =
@@ -130,7 +127,7 @@ impl Watcher {
 
     fn start(&self) -> notify::Result<System> {
         let interests = self.interests.clone();
-        let on_event = move |event: notify::Result<Event>| lock(&interests).note(event.ok());
+        let on_event = move |event: notify::Result<Event>| interests.locked().note(event.ok());
         // Reads raise events too, and looking again is reading.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         Ok(System { watcher: RecommendedWatcher::new(on_event, config)?, folders: BTreeSet::new() })

@@ -1,7 +1,8 @@
 //! The lock that makes a daemon the only one for its state folder, and with it the socket.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 
+use docket_base::lock;
 use docket_proto::{Error, Home, Result, open_lock_file, platform};
 use interprocess::local_socket::tokio::Listener;
 use interprocess::local_socket::{GenericFilePath, ListenerOptions, ToFsName};
@@ -17,11 +18,8 @@ impl Instance {
     pub fn claim(home: &Home) -> Result<Option<Self>> {
         let path = home.daemon_lock();
         let lock = open_lock_file(&path)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Some(Self { home: home.clone(), lock })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) => Err(Error::io("lock", &path, &cause)),
-        }
+        let is_ours = lock::try_take(&lock).map_err(|cause| Error::io("lock", &path, &cause))?;
+        Ok(is_ours.then(|| Self { home: home.clone(), lock }))
     }
 
     /// False once the lock file was deleted, as another daemon may then hold a new one.

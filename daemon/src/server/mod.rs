@@ -13,9 +13,10 @@ mod plugin_environment;
 mod status;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use docket_base::MutexExt;
 use docket_core::findings::FindingSource;
 use docket_core::job::Caller;
 use docket_proto::handshake::Build;
@@ -197,18 +198,18 @@ impl Daemon {
     }
 
     fn note_use(&self) {
-        *self.last_used.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        *self.last_used.locked() = Instant::now();
     }
 
     fn idle_for(&self) -> Duration {
         if !self.connections.is_empty() {
             return Duration::ZERO;
         }
-        self.last_used.lock().unwrap_or_else(PoisonError::into_inner).elapsed()
+        self.last_used.locked().elapsed()
     }
 }
 
-/// Resolves when the system asks the process to end. Here, since `platform` must not know tokio.
+/// Resolves when the system asks the process to end. Here, since `docket-base` must not know tokio.
 fn terminated() -> Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let signals = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());

@@ -1,8 +1,9 @@
 //! The environment for plugins that send none: enough to run the user's git, and no secret.
 
 use std::ffi::OsStr;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use docket_base::MutexExt;
 use docket_proto::Environment;
 
 const BASICS: [&str; 10] = [
@@ -27,11 +28,11 @@ impl PluginEnvironment {
     }
 
     pub fn learn_from(&self, caller: &Environment) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = basics(caller);
+        *self.0.locked() = basics(caller);
     }
 
     pub fn get(&self) -> Environment {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.0.locked().clone()
     }
 }
 

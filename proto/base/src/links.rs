@@ -65,7 +65,8 @@ pub fn below<'a>(root: &Path, inside: &'a Path) -> Option<&'a Path> {
     inside.ancestors().take_while(|&path| path != root).find(|path| path.is_symlink())
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::fs;
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use docket_base::{links, read};
 use docket_proto::{Error, ErrorCode, Result, is_project_root, project_root};
 
-use crate::files;
 use crate::git::Checkout;
 use crate::job::Job;
 
@@ -62,6 +62,5 @@ impl<'a> Project<'a> {
 /// A file of the working tree. Its path was written by others, and must not lead outside.
 pub fn working_file(root: &Path, path: &str) -> Option<String> {
     let (root, file) = (root.canonicalize().ok()?, root.join(path).canonicalize().ok()?);
-    let is_git_folder = file.strip_prefix(root).ok()?.iter().any(|part| part == ".git");
-    (!is_git_folder).then(|| files::read_file(&file, LARGEST_FILE).ok())?
+    links::is_project_file(&root, &file).then(|| read::text(&file, LARGEST_FILE).ok())?
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use docket_base::platform;
 use docket_proto::{Environment, Error, ErrorCode, Result};
 use docket_text::abridged;
 use tempfile::TempDir;
@@ -130,21 +131,14 @@ struct Running(Child);
 
 impl Running {
     fn start(mut command: Command) -> Result<Self> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.spawn().map(Self).map_err(cannot_run)
+        platform::spawn_group(&mut command).map(Self).map_err(cannot_run)
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
         if let Ok(None) = self.0.try_wait() {
-            #[cfg(unix)]
-            {
-                use rustix::process::{Pid, Signal, kill_process_group};
-                let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-            }
-            let _ = self.0.kill();
+            let _ = platform::kill_group(&mut self.0);
             let _ = self.0.wait();
         }
     }

@@ -10,8 +10,9 @@ mod table;
 use std::fs;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use docket_base::MutexExt;
 use docket_proto::{Error, ErrorCode, Result};
 use redb::{ReadableDatabase, TableHandle};
 
@@ -109,7 +110,7 @@ impl Index {
     }
 
     pub fn take_notices(&self) -> Vec<String> {
-        std::mem::take(&mut self.notices.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.notices.locked())
     }
 }
 

@@ -1,9 +1,10 @@
 //! The open redb file: checked at the start, and opened anew after its disk has failed it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use docket_base::MutexExt;
 use docket_proto::{ErrorCode, Result};
 use redb::{Builder, Database, DatabaseError};
 
@@ -60,7 +61,7 @@ impl Storage {
     }
 
     fn slot(&self) -> MutexGuard<'_, Option<Arc<Database>>> {
-        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+        self.database.locked()
     }
 }
 

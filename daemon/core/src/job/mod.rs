@@ -8,9 +8,10 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::ops::Deref;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use docket_base::MutexExt;
 use docket_proto::{Environment, Home, Progress, Result};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -94,6 +95,18 @@ impl Job {
         Self::new(self.services.clone(), self.caller, environment, progress, cancelled)
     }
 
+    /// This job, but going on after its client has left, for one that asks and does not wait.
+    pub fn detached(&self) -> Self {
+        let (environment, progress) = (self.environment.clone(), self.local.progress.clone());
+        Self::new(
+            self.services.clone(),
+            self.caller,
+            environment,
+            progress,
+            CancellationToken::new(),
+        )
+    }
+
     pub fn home(&self) -> &Home {
         &self.services.home
     }
@@ -109,7 +122,7 @@ impl Job {
 
     /// The daemon's one `T`, in memory only. A crate that keeps `T` private keeps its contents so.
     pub fn memory<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let mut memories = self.services.memories.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut memories = self.services.memories.locked();
         let memory = memories.entry(TypeId::of::<T>()).or_insert_with(|| Arc::<T>::default());
         memory.clone().downcast().expect("it is kept under its own type")
     }

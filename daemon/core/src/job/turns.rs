@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+use docket_base::MutexExt;
 use docket_proto::{Progress, Result};
 
 use super::LocalJob;
@@ -29,11 +30,11 @@ pub struct Turn<'a> {
 
 impl Turns {
     pub fn is_taken(&self, work: Work) -> bool {
-        self.busy.lock().unwrap_or_else(PoisonError::into_inner).contains(&work)
+        self.busy.locked().contains(&work)
     }
 
     pub fn take(&self, job: &LocalJob, work: Work) -> Result<Turn<'_>> {
-        let mut busy = self.busy.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut busy = self.busy.locked();
         let mut announced = false;
         while !busy.insert(work) {
             job.check_wanted()?;
@@ -51,7 +52,7 @@ impl Turns {
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        self.turns.busy.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.work);
+        self.turns.busy.locked().remove(&self.work);
         self.turns.freed.notify_all();
     }
 }

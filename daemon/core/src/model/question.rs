@@ -1,5 +1,6 @@
 //! What a workflow asks about each of its items, and how that becomes a prompt.
 
+use docket_base::escape::{is_unsafe, printable};
 use docket_proto::{Error, Result};
 use docket_text::abridged;
 use serde::de::DeserializeOwned;
@@ -57,7 +58,7 @@ pub fn object_schema<const N: usize>(properties: [(&str, Value); N]) -> Value {
 /// `item` on one line, from which no text can break out.
 pub(super) fn encode(item: &impl Serialize) -> Result<String> {
     // Some servers take `<|im_end|>` and its like for the end of a turn, even inside a message.
-    Ok(serde_json::to_string(item).map_err(Error::internal)?.replace("<|", r"\u003c|"))
+    Ok(printable(&serde_json::to_string(item).map_err(Error::internal)?).replace("<|", r"\u003c|"))
 }
 
 /// The prompt for `items`, which get the ids 1 and up.
@@ -84,6 +85,6 @@ pub(super) fn prompt<'a, Q: Question>(
 /// What `said` comes to, if it answers the question about `item`.
 pub(super) fn accept<Q: Question>(item: &Q::Item, said: &str) -> Option<Answer<Q::Result>> {
     let Answer { reason, result } = serde_json::from_str(said).ok()?;
-    let reason = abridged(&reason.replace(char::is_control, " "), LONGEST_REASON);
+    let reason = abridged(&reason.replace(is_unsafe, " "), LONGEST_REASON);
     (!reason.is_empty() && Q::fits(item, &result)).then_some(Answer { reason, result })
 }

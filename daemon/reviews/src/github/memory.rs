@@ -1,9 +1,10 @@
 //! What later syncs need from earlier ones. It is never written to disk.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use docket_base::MutexExt;
 use docket_core::memo::Memo;
 use docket_core::stamp::Stamp;
 
@@ -20,25 +21,21 @@ pub struct Memory {
     spending: Mutex<Vec<(Instant, u64)>>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Memory {
     pub(super) fn remember(&self, endpoint: &Endpoint, token: &Token) {
-        lock(&self.tokens).insert(endpoint.clone(), token.clone());
+        self.tokens.locked().insert(endpoint.clone(), token.clone());
     }
 
     pub(super) fn last_token(&self, endpoint: &Endpoint) -> Option<Token> {
-        lock(&self.tokens).get(endpoint).cloned()
+        self.tokens.locked().get(endpoint).cloned()
     }
 
     pub(super) fn spend(&self, points: u64, now: Instant) {
-        lock(&self.spending).push((now, points));
+        self.spending.locked().push((now, points));
     }
 
     pub(super) fn has_background_points(&self, now: Instant) -> bool {
-        let mut spending = lock(&self.spending);
+        let mut spending = self.spending.locked();
         spending.retain(|&(then, _)| now.duration_since(then) < Duration::from_secs(60 * 60));
         spending.iter().map(|(_, points)| points).sum::<u64>() < BACKGROUND_POINTS_AN_HOUR
     }

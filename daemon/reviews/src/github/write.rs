@@ -3,13 +3,14 @@
 //! Neither a reply nor an issue has an idempotency key, and a write that seems to fail may have
 //! been applied. So each attempt goes: wait for its turn, look whether it is there, send once.
 
-use std::fs::{File, TryLockError};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
+use docket_base::lock::{Lock, Wait};
 use docket_core::index::{Read, Table, fingerprint};
 use docket_core::job::Job;
-use docket_proto::{Error, Result, open_lock_file, platform};
+use docket_proto::{Error, ErrorCode, Result, platform};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -19,6 +20,8 @@ use super::outcome::{self, Sent};
 
 /// By host. It is in the index so that a restarted daemon keeps the pace.
 const PACE: Table<&str, Pace> = Table::new("write_pace");
+/// The holder may itself be waiting out the hourly limit on writes.
+const LOCK_DEADLINE: Duration = Duration::from_secs(2 * 60 * 60);
 
 const GAP: SignedDuration = SignedDuration::from_millis(1050);
 const HOUR: SignedDuration = SignedDuration::from_hours(1);
@@ -75,22 +78,25 @@ impl Pace {
 }
 
 /// Keeps this user's other daemons, which have other state folders, from writing to the same server.
-pub fn lock_for_writing(job: &Job, client: &Client<'_>) -> Result<File> {
+pub fn lock_for_writing(job: &Job, client: &Client<'_>) -> Result<Lock> {
     let folder = platform::machine_wide_folder()
         .map_err(|cause| Error::io("create", Path::new("the lock folder"), &cause))?;
     let path = folder.join(format!("write-{:016x}.lock", fingerprint(&client.server())?));
-    let lock = open_lock_file(&path)?;
-    for round in 0.. {
-        match lock.try_lock() {
-            Ok(()) => break,
-            Err(TryLockError::WouldBlock) if round == 0 => {
-                job.pause("another docket is writing to GitHub", GAP.unsigned_abs())?
-            }
-            Err(TryLockError::WouldBlock) => job.sleep(GAP.unsigned_abs())?,
-            Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path, &cause)),
-        }
+    let is_cancelled = &|| job.cancelled.is_cancelled();
+    let take = |at_most| Lock::file(&path, Wait { at_most, is_cancelled });
+    let mut outcome = take(Duration::ZERO);
+    if outcome.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::TimedOut) {
+        job.pause("another docket is writing to GitHub", GAP.unsigned_abs())?;
+        outcome = take(LOCK_DEADLINE);
     }
-    Ok(lock)
+    job.check_wanted()?;
+    outcome.map_err(|cause| match cause.kind() {
+        ErrorKind::TimedOut => {
+            let message = "another docket has been writing to GitHub for over two hours";
+            Error::new(ErrorCode::Conflict, message, "Let it finish, or end it, and try again.")
+        }
+        _ => Error::io("lock", &path, &cause),
+    })
 }
 
 /// Sends `request` to `repository` unless `look`, which reads GitHub live, finds it there.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use docket_core::files;
+use docket_base::read;
 use docket_core::git::Checkout;
 use docket_core::index::Writer;
 use docket_core::job::Job;
@@ -141,7 +141,7 @@ fn snapshot_files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let json = files::read_file(path, SIZE_LIMIT).map_err(|cause| damaged(path, &cause))?;
+    let json = read::text(path, SIZE_LIMIT).map_err(|cause| damaged(path, &cause))?;
     serde_json::from_str(&json).map_err(|cause| damaged(path, &cause))
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use docket_core::files;
+use docket_base::{read, write};
 use docket_proto::{Coverage, Error, Result};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -36,8 +36,8 @@ fn replace(path: &Path, value: Option<impl Serialize>) -> io::Result<()> {
     };
     let mut json = serde_json::to_vec_pretty(&value)?;
     json.push(b'\n');
-    if fs::read(path).is_ok_and(|old| old == json) {
+    if read::bytes(path, json.len() as u64).is_ok_and(|old| old == json) {
         return Ok(());
     }
-    files::replace(path, &json).map(drop)
+    write::replace(path, &json)
 }

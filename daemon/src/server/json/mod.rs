@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use docket_base::read;
 use docket_proto::codec::REQUEST_LIMIT;
 use docket_proto::{
     ConfigureParams, Environment, Error, ErrorCode, Method, SubscribeParams, Topic,
@@ -77,7 +78,7 @@ pub async fn serve(daemon: &Arc<Daemon>, mut incoming: BufReader<&Stream>) -> io
 
 impl Session<'_> {
     async fn answer_line(&mut self, line: &[u8]) -> io::Result<()> {
-        let line = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line).trim_ascii();
+        let line = read::without_bom(line).trim_ascii();
         let refusal = |failure| Some(reply(&Value::Null, Err(failure)));
         let text = match serde_json::from_slice(line) {
             _ if line.is_empty() => None,

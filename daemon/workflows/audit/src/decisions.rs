@@ -9,6 +9,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use docket_base::{read, write};
 use docket_core::files;
 use docket_core::job::Job;
 use docket_core::memo::Memo;
@@ -142,7 +143,7 @@ fn read(path: &Path) -> Result<Decision, String> {
         format_version: u32,
     }
 
-    let json = files::read_file(path, SIZE_LIMIT).map_err(|cause| cause.to_string())?;
+    let json = read::text(path, SIZE_LIMIT).map_err(|cause| cause.to_string())?;
     if json.lines().any(|line| line.starts_with("<<<<<<<")) {
         return Err("it holds an unresolved merge conflict".into());
     }
@@ -170,6 +171,6 @@ fn write(path: &Path, finding: &Finding, decision: &Decision) -> std::io::Result
         when: Time(decision.when),
         url: finding.url.clone(),
     };
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    files::replace(path, (serde_json::to_string_pretty(&record)? + "\n").as_bytes())?.sync_all()
+    write::create_parent(path)?;
+    write::replace_synced(path, (serde_json::to_string_pretty(&record)? + "\n").as_bytes())
 }

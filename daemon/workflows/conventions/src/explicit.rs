@@ -20,7 +20,9 @@ pub fn add(job: &Job, params: &AddRuleParams) -> Result<AddedRule> {
         true => (ANTI_PATTERNS, "anti-pattern"),
         false => (CONVENTIONS, "convention"),
     };
-    let store = Store::created(job, &params.root)?;
+    // A session's hook waits only briefly, and the rule must not be lost.
+    let detached = session.map(|_| job.detached());
+    let store = Store::created(detached.as_ref().unwrap_or(job), &params.root)?;
     store.recover()?;
     let session = session.map(String::from).or_else(|| store.last_session());
     let session = session.as_deref().unwrap_or(NO_SESSION);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use docket_base::links;
 use docket_core::files;
 use docket_core::job::LocalJob;
 use docket_proto::{Error, ErrorCode, Result};
@@ -14,7 +15,6 @@ use crate::settings::InstructionFile;
 
 const RULES_FOLDER: &str = ".claude/rules";
 const SIZE_LIMIT: u64 = 16 << 20;
-const MOST_LINKS: usize = 8;
 
 /// Says whether the file changed.
 pub fn put_block(root: &Path, file: InstructionFile, lines: &str) -> Result<bool> {
@@ -105,21 +105,11 @@ pub fn problems(job: &LocalJob, root: &Path) -> Vec<Error> {
 
 /// Where the file's text is: at the end of its links, which may not exist yet.
 fn target(root: &Path, file: InstructionFile) -> Result<PathBuf> {
-    let mut path = root.join(file.name());
-    for _ in 0..MOST_LINKS {
-        let Ok(link) = path.read_link() else { return Ok(path) };
-        let named = path.with_file_name("").join(link);
-        let folder = named.parent().and_then(|folder| folder.canonicalize().ok());
-        let Some((folder, name)) = folder.zip(named.file_name()) else { break };
-        path = folder.join(name);
-        // What is in .git gets run, and is no more the project's than what is outside.
-        let is_of_git = |inside: &Path| inside.iter().any(|part| part.eq_ignore_ascii_case(".git"));
-        if path.strip_prefix(root).map_or(true, is_of_git) {
-            break;
-        }
-    }
-    let message = format!("{} is a link that leads to no file of the project", file.name());
-    Err(Error::new(ErrorCode::Io, message, "Point it at one, or replace it with a file."))
+    let end = links::follow_inside(root, &root.join(file.name()));
+    end.filter(|path| path.parent().is_some_and(Path::is_dir)).ok_or_else(|| {
+        let message = format!("{} is a link that leads to no file of the project", file.name());
+        Error::new(ErrorCode::Io, message, "Point it at one, or replace it with a file.")
+    })
 }
 
 fn refused(file: InstructionFile, refusal: &Refusal) -> Error {

@@ -64,7 +64,7 @@ fn each_run<T: Serialize + DeserializeOwned>(
     let by_file: HashMap<_, _> = files.iter().map(|file| &**file).zip(&runs).collect();
     let readings = job.index.mirror(table, root, &files, |file| {
         let (id, path) = by_file[file];
-        let run = store::Source::read(root, path.clone()).and_then(|source| source.parse(root, id));
+        let run = store::Source::read(root, path.clone()).and_then(|source| source.parse(id));
         run.map(|run| digest(&run, path)).map_err(|refusal| refusal.message)
     })?;
     let readable =

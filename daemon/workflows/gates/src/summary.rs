@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use docket_base::escape::printable;
 use docket_proto::{Coverage, Finding, FindingList, age, counted};
 use docket_text::one_line;
 use jiff::Timestamp;
@@ -93,6 +94,6 @@ fn basis(coverage: &Coverage, now: Timestamp) -> String {
 
 /// Other people's text stays on its line, so it cannot pass for a heading or another finding.
 fn as_text(lines: &[String]) -> String {
-    let line = |line: &String| one_line(line).replace(char::is_control, "\u{FFFD}") + "\n";
+    let line = |line: &String| printable(&one_line(line)) + "\n";
     lines.iter().map(line).collect()
 }

@@ -46,7 +46,7 @@ fn check(root: &Path, result: &Value) -> Result<Verified, Refusal> {
         )));
     }
 
-    let run = source.parse(root, &id).ok();
+    let run = source.parse(&id).ok();
     let last = run.as_ref().and_then(|run| run.entries().pop()).filter(|it| is_by_docket(it));
     if status == GateStatus::Pass && last.is_some_and(|entry| status_of(entry) != Some(status)) {
         let message = format!("The result says PASS, and the last entry of {path} does not.");

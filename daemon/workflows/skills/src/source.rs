@@ -1,10 +1,11 @@
 //! One text file of a skill, with its secrets masked.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
+
+use docket_base::read;
 
 use super::secrets::{self, Secret};
 use super::{paths, walk};
@@ -102,24 +103,15 @@ impl Source {
 }
 
 fn read(root: &Path, path: &str) -> Result<Vec<u8>, Unread> {
-    let unreadable = |cause: std::io::Error| format!("unreadable ({})", cause.kind());
     let mut file = root.join(path);
-    let mut metadata = fs::symlink_metadata(&file).map_err(unreadable)?;
-    if metadata.is_symlink() {
+    if file.is_symlink() {
         file = walk::follow(root, &file).ok_or("a link that dangles or leaves the root")?;
-        metadata = fs::metadata(&file).map_err(unreadable)?;
     }
-    // Opening a pipe would wait for ever.
-    if !metadata.is_file() {
-        return Err("not a regular file".into());
-    }
-    let size = usize::try_from(metadata.len()).ok().filter(|&size| size <= SIZE_LIMIT);
-    let mut bytes = Vec::with_capacity(size.ok_or_else(too_large)? + 1);
-    let mut file = File::open(file).map_err(unreadable)?.take(SIZE_LIMIT as u64 + 1);
-    match file.read_to_end(&mut bytes).map_err(unreadable)? {
-        ..=SIZE_LIMIT => Ok(bytes),
-        _ => Err(too_large()),
-    }
+    read::bytes(&file, SIZE_LIMIT as u64).map_err(|cause| match cause.kind() {
+        ErrorKind::InvalidInput => "not a regular file".into(),
+        ErrorKind::FileTooLarge => too_large(),
+        kind => format!("unreadable ({kind})"),
+    })
 }
 
 fn too_large() -> Unread {

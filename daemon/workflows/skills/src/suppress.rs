@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use docket_core::files;
+use docket_base::read;
 use docket_proto::skills::{Baseline, Defect};
 use docket_proto::{Error, ErrorCode, Result};
 use glob::MatchOptions;
@@ -35,7 +35,7 @@ impl Suppressions {
 
 fn read_baseline(path: &Path) -> Result<Baseline> {
     let hint = "Make one with `docket skills check TARGET --write-baseline FILE`.";
-    let text = files::read_file(path, BASELINE_LIMIT)
+    let text = read::text(path, BASELINE_LIMIT)
         .map_err(|cause| Error::io("read", path, &cause).with_hint(hint))?;
     let cause = match serde_json::from_str::<Baseline>(&text) {
         Ok(baseline) if baseline.schema_version == Baseline::VERSION => return Ok(baseline),

@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
+use docket_base::links;
 use docket_core::job::Job;
 use docket_proto::skills::{DEFAULT_OUT, NotScanned, REPORT_PREFIX};
 use docket_proto::{Error, ErrorCode, Result, Stage};
@@ -258,8 +259,7 @@ impl Walk<'_> {
 
 /// Where `path` really is. None if it dangles, leaves the root, or leads into git's own files.
 pub fn follow(root: &Path, path: &Path) -> Option<PathBuf> {
-    let real = path.canonicalize().ok()?;
-    real.strip_prefix(root).ok()?.iter().all(|part| part != ".git").then_some(real)
+    path.canonicalize().ok().filter(|real| links::is_project_file(root, real))
 }
 
 fn list(folder: &Path) -> std::io::Result<Vec<(String, FileType)>> {

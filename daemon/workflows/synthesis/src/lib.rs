@@ -21,8 +21,9 @@ mod slice_files;
 mod tests;
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use docket_base::MutexExt;
 use docket_core::findings::{FileFindings, FileSource};
 use docket_core::index::{Index, fingerprint};
 use docket_core::job::LocalJob;
@@ -95,7 +96,7 @@ fn summarize(job: &LocalJob, params: &ReviewsParams) -> Result<Reviews> {
 fn synthesize(job: &LocalJob, params: &SynthesizeParams) -> Result<Synthesis> {
     // Or a run that read the slices earlier could write later.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = ONE_AT_A_TIME.locked();
 
     let root = project_root(&params.root)?;
     let unsliced = |wanted: &str| plans::named(&root, wanted);

@@ -1,9 +1,9 @@
 //! The one write of this workflow.
 
-use std::fs;
 use std::path::Path;
 
-use docket_core::files::{self, read_file};
+use docket_base::{read, write};
+use docket_core::files;
 use docket_proto::{Error, Result};
 
 use super::render::GENERATED;
@@ -13,11 +13,11 @@ pub fn save(root: &Path, output: &str, text: &str, only_if_changed: bool) -> Res
     let path = root.join(output);
     files::refuse_links(root, &path)?;
     let is_current = |old: String| timeless(&old).eq(timeless(text));
-    if only_if_changed && read_file(&path, 2 * text.len() as u64).is_ok_and(is_current) {
+    if only_if_changed && read::text(&path, 2 * text.len() as u64).is_ok_and(is_current) {
         return Ok(false);
     }
-    fs::create_dir_all(path.parent().unwrap_or(root))
-        .and_then(|()| files::replace(&path, text.as_bytes()))
+    write::create_parent(&path)
+        .and_then(|()| write::replace(&path, text.as_bytes()))
         .map_err(|cause| Error::io("write", &path, &cause))?;
     Ok(true)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use docket_core::files::read_file;
+use docket_base::read;
 use docket_core::index::mirror::Mirror;
 use docket_core::index::{Index, Table};
 use docket_proto::Result;
@@ -95,7 +95,7 @@ fn under_planning(root: &Path) -> BTreeMap<String, Vec<PathBuf>> {
 fn read(root: &Path, path: &Path) -> Result<MetaPlan, String> {
     let file = relative(root, path);
     let text =
-        read_file(path, MAX_FILE_BYTES).map_err(|cause| format!("cannot read {file}: {cause}"))?;
+        read::text(path, MAX_FILE_BYTES).map_err(|cause| format!("cannot read {file}: {cause}"))?;
     let (keys, _) = frontmatter::read(&super::slice::lines_of(&text));
     let slug = keys.slug.0.or(keys.initiative.0);
     Ok(MetaPlan { file, slug, branch: keys.branch.0, digest: xxh3_64(text.as_bytes()) })

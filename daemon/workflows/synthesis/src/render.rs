@@ -1,10 +1,10 @@
 //! The text of a synthesis file.
 
+use docket_base::markdown::formatted_line;
 use docket_proto::synthesis::{Cluster, ClusterKind, ListedFinding, Synthesis, Tier};
 use jiff::Timestamp;
 
 use super::names::file_name;
-use super::prose::inert;
 
 /// Starts the only line that differs between two runs on the same slices.
 pub const GENERATED: &str = "**Generated:**";
@@ -38,7 +38,7 @@ pub fn render(synthesis: &Synthesis, parent_plan: Option<&str>, now: Timestamp) 
         sections.extend(tiers.iter().map(section));
         sections.extend([index(synthesis), failed(synthesis), NEXT_STEPS.into()]);
     }
-    sections.join("\n\n---\n\n").lines().map(|line| inert(line) + "\n").collect()
+    sections.join("\n\n---\n\n").lines().map(|line| formatted_line(line) + "\n").collect()
 }
 
 fn header(synthesis: &Synthesis, parent_plan: Option<&str>, now: Timestamp) -> String {

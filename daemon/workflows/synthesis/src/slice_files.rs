@@ -1,10 +1,10 @@
 //! Finds and reads a project's slices.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::fs::{self};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use docket_core::files::read_file;
+use docket_base::read;
 use docket_core::index::mirror::Mirror;
 use docket_core::index::{Index, Table};
 use docket_proto::{Error, Result};
@@ -68,25 +68,17 @@ fn read(root: &Path, path: &Path) -> Option<Slice> {
     let (_, stage) =
         FOLDERS.into_iter().find(|(it, _)| path.parent().is_some_and(|p| p.ends_with(it)))?;
     let file = relative(root, path);
-    let cause = match read_file(path, MAX_FILE_BYTES) {
+    let cause = match read::text(path, MAX_FILE_BYTES) {
         Ok(text) if text.trim().is_empty() => "it is empty".into(),
         Ok(text) if text.contains('\0') => "it is not UTF-8 text".into(),
         Ok(text) => return Slice::read(file, stage, &text),
         Err(cause) => cause.to_string(),
     };
     // What can be made out may still tell which review it belongs to.
-    let bytes = salvage(path);
+    let bytes = read::start(path, MAX_FILE_BYTES).unwrap_or_default();
     let bad_byte = str::from_utf8(&bytes).err().filter(|_| bytes.len() < MAX_FILE_BYTES as usize);
     let line = bad_byte.map(|error| bytes[..error.valid_up_to()].split(|&it| it == b'\n').count());
     Slice::unreadable(file, stage, &String::from_utf8_lossy(&bytes), &cause, line)
-}
-
-fn salvage(path: &Path) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes));
-    }
-    bytes
 }
 
 /// With forward slashes on every platform.

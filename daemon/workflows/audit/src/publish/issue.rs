@@ -1,5 +1,7 @@
 //! The issue that tracks a finding. What it quotes pings nobody, closes nothing and forges nothing.
 
+use docket_base::escape::printable;
+use docket_base::markdown;
 use docket_proto::{Finding, Target, Write, WriteStatus};
 use docket_reviews::pull::filing;
 use docket_text::{abridged, one_line};
@@ -39,7 +41,7 @@ pub fn draft(finding: &Finding, commit: Option<&str>) -> Write {
         .push(format!("Filed by docket; `docket show {}` has the whole conversation.", finding.id));
     blocks.push(filing::tag(pull, finding.ids()));
 
-    let title = abridged(&defused(&finding.suggested_title), LONGEST_TITLE);
+    let title = abridged(&printable(&defused(&finding.suggested_title)), LONGEST_TITLE);
     let draft = Write::builder().finding(&finding.id).target(Target::Issue { title });
     draft.body(blocks.join("\n\n")).status(WriteStatus::Planned).build()
 }
@@ -61,10 +63,10 @@ fn bullets(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
 }
 
-/// Breaks up `@name`, `#12`, `GH-12`, links and `<!--`, and drops control characters.
+/// Breaks up `@name`, `#12`, `GH-12`, links and `<!--`.
 fn defused(text: &str) -> String {
     let mut out = String::new();
-    for c in text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t') {
+    for c in text.chars() {
         let follows = |ending: &str| {
             let start = out.len().saturating_sub(ending.len());
             out.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
@@ -79,22 +81,12 @@ fn defused(text: &str) -> String {
     out
 }
 
-/// As a code block, behind a fence longer than any inside it.
 fn fenced(text: &str) -> String {
-    let text = defused(text);
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}text\n{}\n{fence}", text.trim())
+    markdown::code_block(&defused(text))
 }
 
 fn inline(text: &str) -> String {
-    one_line(&defused(text))
-        .chars()
-        .flat_map(|c| {
-            let is_markup = "\\`*_[]<>&|~#$!".contains(c);
-            is_markup.then_some('\\').into_iter().chain([c])
-        })
-        .collect()
+    markdown::inline(&one_line(&defused(text)))
 }
 
 #[cfg(test)]
@@ -103,14 +95,14 @@ mod tests {
 
     #[test]
     fn mentions_references_and_tags_are_broken_up() {
-        let shown = defused("@team fixes #1, GH-2, x/issues/3 <!-- é@ # a\x1b")
-            .replace(ZERO_WIDTH_SPACE, "|");
+        let shown =
+            defused("@team fixes #1, GH-2, x/issues/3 <!-- é@ # a").replace(ZERO_WIDTH_SPACE, "|");
         assert_eq!(shown, "@|team fixes #|1, GH-|2, x/issues/|3 <|!-- é@ # a");
     }
 
     #[test]
     fn a_quote_cannot_close_its_own_fence() {
         assert_eq!(fenced("a\n```\nb"), "````text\na\n```\nb\n````");
-        assert_eq!(inline("<b>\n[x](y)"), r"\<b\> \[x\](y)");
+        assert_eq!(inline("<b>\n[x](y)"), r"&lt;b&gt; \[x\](y)");
     }
 }

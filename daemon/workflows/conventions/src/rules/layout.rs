@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use docket_base::escape::printable;
 use docket_proto::conventions::CONVENTION_CAP;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -76,8 +77,7 @@ impl Layout {
 
 /// On one line, and unable to open a comment, so that no text can pass for a marker.
 fn bullet(text: &str) -> String {
-    let line = docket_text::one_line(text).replace("<!--", "&lt;!--");
-    format!("- {}", line.replace('\0', "\u{FFFD}"))
+    format!("- {}", printable(&docket_text::one_line(text)).replace("<!--", "&lt;!--"))
 }
 
 fn anti_pattern_section(anti_patterns: &[Value], budget: Budget) -> Option<String> {

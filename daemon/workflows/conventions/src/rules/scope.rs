@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use docket_base::escape::is_unsafe;
 use docket_proto::conventions::Convention;
 
 pub const OVERFLOW: &str = "overflow";
@@ -30,7 +31,7 @@ pub fn folder(convention: &Convention) -> Option<String> {
     let common =
         folders.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()])?;
     let folder = common.join("/");
-    let unfit_for_a_name = |c: char| c.is_control() || "<>:\"|?*".contains(c);
+    let unfit_for_a_name = |c: char| is_unsafe(c) || "<>:\"|?*".contains(c);
     let is_fit = folder.len() <= LONGEST_FOLDER && !folder.contains(unfit_for_a_name);
     (common.len() >= DEPTH_NEEDED && is_fit).then_some(folder)
 }

@@ -16,7 +16,7 @@ const ENDED_LOG_LIMIT: u64 = 16 << 20;
 
 pub fn end(job: &Job, params: &EndSessionParams) -> Result<EndedSession> {
     let session = store::checked_session(&params.session_id)?;
-    let Some(store) = Store::existing(job, &params.root)? else {
+    let Some(store) = Store::existing(&job.detached(), &params.root)? else {
         return Ok(EndedSession::builder().build());
     };
     let log = files::read(&store.path(SESSION_LOG)?, SIZE_LIMIT)?.unwrap_or_default();

@@ -1,4 +1,4 @@
-//! What an agent's hooks ask for.
+//! What an agent's hooks ask for. A hook waits only briefly, so its work is detached from it.
 
 mod end;
 mod start;
@@ -29,14 +29,14 @@ pub fn log_tool_use(job: &Job, params: &ToolUseParams) -> Result<()> {
             (if error.is_some() { "bash_error" } else { "bash_command" }, details)
         }
     };
-    let store = Store::created(job, &params.root)?;
+    let store = Store::created(&job.detached(), &params.root)?;
     store.log_event(event, session, &details)?;
     store.recover().map(drop)
 }
 
 pub fn back_up(job: &Job, params: &BackUpParams) -> Result<BackedUp> {
     let (mut files, mut problems) = (Vec::new(), Vec::new());
-    if let Some(store) = Store::existing(job, &params.root)? {
+    if let Some(store) = Store::existing(&job.detached(), &params.root)? {
         problems.extend(store.recover().err());
         for name in BACKED_UP {
             match store.back_up(name) {

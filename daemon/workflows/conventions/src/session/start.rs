@@ -15,7 +15,7 @@ use crate::store::{self, Store};
 
 pub fn start(job: &Job, params: &StartSessionParams) -> Result<StartedSession> {
     let session = store::checked_session(&params.session_id)?;
-    let store = Store::created(job, &params.root)?;
+    let store = Store::created(&job.detached(), &params.root)?;
     let mut problems = Vec::new();
     store.prepare(&mut problems);
     problems.extend(store.recover().err());

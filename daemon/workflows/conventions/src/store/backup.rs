@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use docket_base::write::DRAFT_PREFIX;
 use docket_core::files;
 use docket_proto::{Error, ErrorCode, Result};
 
@@ -63,7 +64,7 @@ impl Store {
     /// What a killed daemon was writing. Nobody else is, as this one has the lock.
     fn sweep_drafts(&self) {
         for file in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            if file.file_name().to_string_lossy().starts_with(files::DRAFT_PREFIX) {
+            if file.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
                 let _ = fs::remove_file(file.path());
             }
         }

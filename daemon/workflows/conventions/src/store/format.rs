@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use docket_base::read::without_bom;
 use docket_core::files;
 use docket_proto::{Error, ErrorCode, Result};
 use serde::Serialize;
@@ -108,8 +109,4 @@ pub fn damaged(path: &Path, cause: &str) -> Error {
 fn object(path: &Path, bytes: Option<&[u8]>) -> Result<Value> {
     let value = bytes.map_or(Ok(json!({})), |bytes| document(path, bytes))?;
     if value.is_object() { Ok(value) } else { Err(damaged(path, "it is not a JSON object")) }
-}
-
-fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)
 }

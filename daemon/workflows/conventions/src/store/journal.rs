@@ -4,6 +4,7 @@
 use std::fs;
 use std::path::Path;
 
+use docket_base::write::sync_folder;
 use docket_core::files;
 use docket_proto::conventions::Change;
 use docket_proto::{Error, Result};
@@ -23,7 +24,7 @@ impl Store {
         self.check_changelog()?;
         self.crash_after("checks");
         files::replace_synced(&self.path(RECORD)?, &format::pretty(decision)?)?;
-        files::sync_folder(&self.folder);
+        sync_folder(&self.folder);
         self.carry_out(decision)
     }
 
@@ -59,7 +60,7 @@ impl Store {
         }
         self.crash_after("changelog");
         // The record must not go before the renames are on disk.
-        files::sync_folder(&self.folder);
+        sync_folder(&self.folder);
         let path = self.path(RECORD)?;
         fs::remove_file(&path).map_err(|cause| Error::io("delete", &path, &cause))?;
         self.crash_after("all");

@@ -12,6 +12,8 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use docket_base::lock::Lock;
+use docket_base::write;
 use docket_core::job::LocalJob;
 use docket_proto::conventions::Change;
 use docket_proto::{Error, ErrorCode, Result, project_root};
@@ -40,7 +42,7 @@ pub struct Store {
     /// The time of all that is written while the lock is held.
     pub now: String,
     crash_point: Option<String>,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Store {
@@ -49,7 +51,7 @@ impl Store {
         let root = project_root(inside)?;
         let folder = root.join(FOLDER);
         files::refuse_links(&root, &folder)?;
-        let Some(lock) = lock::take(&folder)? else { return Ok(None) };
+        let Some(lock) = lock::take(job, &folder)? else { return Ok(None) };
         let now = job.now()?.strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
         let crash_point = job.environment.get(journal::CRASH_VARIABLE).map(String::from);
         Ok(Some(Self { job: LocalJob::clone(job), root, folder, now, crash_point, _lock: lock }))
@@ -62,7 +64,7 @@ impl Store {
         let mut names =
             fs::read_dir(&store.folder).into_iter().flatten().flatten().map(|it| it.file_name());
         if names.all(|it| {
-            it == lock::LOCK_FILE || it.to_string_lossy().starts_with(files::DRAFT_PREFIX)
+            it == lock::LOCK_FILE || it.to_string_lossy().starts_with(write::DRAFT_PREFIX)
         }) {
             files::replace_synced(&store.path(".gitignore")?, IGNORED.as_bytes())?;
         }
@@ -166,14 +168,14 @@ impl Store {
     pub fn append(&self, name: &str, lines: &[u8]) -> Result<File> {
         let path = self.path(name)?;
         let appended =
-            files::open_log(&path).and_then(|log| files::append(&log, lines).and(Ok(log)));
+            write::open_log(&path).and_then(|log| write::append(&log, lines).and(Ok(log)));
         appended.map_err(|cause| Error::io("write", &path, &cause))
     }
 
     /// Fails now if a line could not be added to the changelog later.
     pub fn check_changelog(&self) -> Result<()> {
         let path = self.path(CHANGELOG)?;
-        files::open_log(&path).map(drop).map_err(|cause| Error::io("write", &path, &cause))
+        write::open_log(&path).map(drop).map_err(|cause| Error::io("write", &path, &cause))
     }
 }
 

@@ -1,23 +1,21 @@
 //! Run files on disk.
 
-mod lock;
 mod run_id;
 mod source;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
+use std::time::Duration;
 
+use docket_base::lock::{Lock, Wait};
+use docket_base::write::{self, Draft};
+use docket_base::{links, read};
+use docket_core::job::LocalJob;
 use docket_proto::gates::Reason;
 use sha2::{Digest, Sha256};
-use tempfile::NamedTempFile;
 
-use self::lock::Lock;
 pub use self::run_id::{RunId, run_files};
 pub use self::source::Source;
-use docket_core::files;
-use docket_core::job::LocalJob;
-
 use super::refusal::Refusal;
 use super::run::{DEPTH_LIMIT, Run};
 use super::yaml::{self, Map};
@@ -25,6 +23,7 @@ use super::yaml::{self, Map};
 pub const FOLDER: &str = ".ratchet/review-context";
 pub const OLD_FOLDER: &str = "hep/review-context";
 const FILE_LIMIT: u64 = 32 << 20;
+const LOCK_DEADLINE: Duration = Duration::from_secs(60);
 /// After the first, only a writer that takes no lock makes docket start again.
 const ATTEMPTS: usize = 10;
 
@@ -33,11 +32,11 @@ pub fn digest(bytes: &[u8]) -> String {
 }
 
 pub fn load(root: &Path, id: &RunId) -> Result<Run, Refusal> {
-    run_in(Source::find(root, id)?.as_ref(), root, id)
+    run_in(Source::find(root, id)?.as_ref(), id)
 }
 
-fn run_in(source: Option<&Source>, root: &Path, id: &RunId) -> Result<Run, Refusal> {
-    source.map_or_else(|| Ok(Run::empty(id.clone())), |source| source.parse(root, id))
+fn run_in(source: Option<&Source>, id: &RunId) -> Result<Run, Refusal> {
+    source.map_or_else(|| Ok(Run::empty(id.clone())), |source| source.parse(id))
 }
 
 pub struct Saved<T> {
@@ -67,7 +66,7 @@ pub fn change<T>(
     let mut lock = None;
     for _ in 0..ATTEMPTS {
         let source = Source::find(root, id)?;
-        let mut run = run_in(source.as_ref(), root, id)?;
+        let mut run = run_in(source.as_ref(), id)?;
         let (outcome, entry) = decide(&mut run)?;
         let current = source.as_ref().filter(|source| source.path == id.path());
         let text = match (entry, &source) {
@@ -81,7 +80,7 @@ pub fn change<T>(
         let file = root.join(id.path());
         check_readable(&text).map_err(failed)?;
         if lock.is_none() {
-            lock = Some(Lock::take(job, root, id).map_err(failed)?);
+            lock = Some(lock_run(job, root, id).map_err(failed)?);
         }
         let draft = draft(&file, "draft", &text).map_err(failed)?;
         if Source::find(root, id)? != source {
@@ -90,8 +89,8 @@ pub fn change<T>(
         if let Some(original) = current.filter(|_| run.is_foreign) {
             keep_original(&file, &original.bytes).map_err(failed)?;
         }
-        draft.persist(&file).map_err(|failure| failed(failure.error))?;
-        files::sync_folder(&root.join(FOLDER));
+        draft.replace(&file).map_err(failed)?;
+        write::sync_folder(&root.join(FOLDER));
         return Ok(Saved { run, outcome, digest: digest(&text), was_written: true });
     }
     Err(failed(io::Error::other("another program keeps changing it")))
@@ -99,29 +98,24 @@ pub fn change<T>(
 
 /// A file that outgrew a limit would block its run for good.
 fn check_readable(bytes: &[u8]) -> io::Result<()> {
-    if bytes.len() as u64 > FILE_LIMIT {
-        return Err(io::Error::other(format!("it would be larger than {} MiB", FILE_LIMIT >> 20)));
-    }
+    read::check_size(bytes.len() as u64, FILE_LIMIT)?;
     let parsed = yaml::parse(&String::from_utf8_lossy(bytes), DEPTH_LIMIT);
     parsed.map(drop).map_err(|flaw| io::Error::other(format!("it would be unreadable ({flaw})")))
 }
 
-/// Beside `file`, with its permissions, and synced. Only the holder of the run's lock makes one,
-/// so its name is fixed, and one that a killed daemon left goes with the next write.
-fn draft(file: &Path, kind: &str, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = file.parent().unwrap_or(file);
+/// The lock is beside the run file, as two daemons with different homes share nothing else.
+fn lock_run(job: &LocalJob, root: &Path, id: &RunId) -> io::Result<Lock> {
+    let path = root.join(FOLDER).join(format!(".{id}.lock"));
+    refuse_links(root, &path)?;
+    write::create_parent(&path)?;
+    let is_cancelled = &|| job.cancelled.is_cancelled();
+    Lock::temporary_file(&path, Wait { at_most: LOCK_DEADLINE, is_cancelled })
+}
+
+/// Only the holder of the run's lock makes one.
+fn draft(file: &Path, kind: &str, bytes: &[u8]) -> io::Result<Draft> {
     let name = format!(".{}.{kind}", file.file_stem().unwrap_or_default().display());
-    let mut draft =
-        tempfile::Builder::new().prefix(&name).rand_bytes(0).make_in(folder, |path| {
-            let _ = fs::remove_file(path);
-            File::create_new(path)
-        })?;
-    if let Ok(old) = file.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
+    Draft::named(&name, file, bytes)?.synced()
 }
 
 /// As `.orig`, or `.orig.2` and so on: an earlier original is never replaced.
@@ -131,19 +125,17 @@ fn keep_original(file: &Path, bytes: &[u8]) -> io::Result<()> {
         match name.symlink_metadata() {
             Err(_) => break,
             Ok(kept)
-                if kept.is_file()
-                    && kept.len() == bytes.len() as u64
-                    && fs::read(&name)? == bytes =>
+                if kept.is_file() && read::bytes(&name, FILE_LIMIT).is_ok_and(|it| it == bytes) =>
             {
                 return Ok(());
             }
             Ok(_) => name = file.with_added_extension(format!("orig.{number}")),
         }
     }
-    draft(file, "orig-draft", bytes)?.persist(name).map(drop).map_err(|failure| failure.error)
+    draft(file, "orig-draft", bytes)?.replace(&name)
 }
 
 fn refuse_links(root: &Path, inside: &Path) -> io::Result<()> {
-    files::refuse_links(root, inside)
-        .map_err(|_| io::Error::other("it lies behind a symbolic link"))
+    links::below(root, inside)
+        .map_or(Ok(()), |_| Err(io::Error::other("it lies behind a symbolic link")))
 }

@@ -1,5 +1,7 @@
 //! Writes the tree so that readers of YAML 1.1 and 1.2 agree on what is text.
 
+use docket_base::escape::is_unsafe;
+
 use super::{Map, Scalar, Yaml, is_reserved};
 
 /// A longer key must be marked with `?`.
@@ -99,6 +101,9 @@ fn scalar(out: &mut String, Scalar { text, is_bare }: &Scalar, is_in_row: bool) 
             '"' | '\\' => out.extend(['\\', c]),
             '\n' => out.push_str("\\n"),
             '\t' => out.push_str("\\t"),
+            c if needs_escape(c) && c.len_utf16() > 1 => {
+                out.push_str(&format!("\\U{:08X}", u32::from(c)))
+            }
             c if needs_escape(c) => out.push_str(&format!("\\u{:04X}", u32::from(c))),
             c => out.push(c),
         }
@@ -116,8 +121,7 @@ fn is_plainly_text(text: &str) -> bool {
         && !text.contains(needs_escape)
 }
 
-/// Line breaks of either version, what YAML forbids, and what would reorder the line on a screen.
+/// What is unsafe on a screen, which takes in both versions' line breaks, and what YAML forbids.
 fn needs_escape(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    is_unsafe(c) || matches!(c, '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }

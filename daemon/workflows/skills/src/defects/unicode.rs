@@ -1,5 +1,6 @@
 //! Characters that make a model read something else than a person sees.
 
+use docket_base::escape::{is_direction_control, is_tag};
 use docket_proto::skills::{Level, Rule};
 
 use super::Fault;
@@ -34,7 +35,7 @@ pub(super) fn check(text: &str) -> Vec<Fault> {
 fn inspect(line: &[char]) -> Option<(Level, &'static str, Vec<char>)> {
     let is_mixed = line.iter().any(|&c| is_right_to_left(c));
     let reorders =
-        |c: &char| matches!(c, '\u{202D}' | '\u{202E}') || (is_direction(*c) && !is_mixed);
+        |c: &char| matches!(c, '\u{202D}' | '\u{202E}') || (is_direction_control(*c) && !is_mixed);
     let tags = runs(line, is_tag).filter(|&(before, run, _)| before != FLAG || !is_region(run));
     let selectors = runs(line, is_selector).filter(|(_, run, _)| run.len() >= SUSPECT_SELECTORS);
     let gaps = runs(line, is_zero_width)
@@ -78,15 +79,7 @@ fn is_region(tags: &[char]) -> bool {
 }
 
 fn is_suspect(c: char) -> bool {
-    is_tag(c) || is_direction(c) || is_selector(c) || is_zero_width(c)
-}
-
-fn is_tag(c: char) -> bool {
-    matches!(c, '\u{E0000}'..=CANCEL_TAG)
-}
-
-fn is_direction(c: char) -> bool {
-    matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    is_tag(c) || is_direction_control(c) || is_selector(c) || is_zero_width(c)
 }
 
 fn is_selector(c: char) -> bool {
