@@ -1,5 +1,6 @@
 //! Single calls with whole prompts, from any number of threads. Nothing is remembered.
 
+use docket_base::escape::printable;
 use docket_proto::{Error, ErrorCode, Result};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -55,6 +56,7 @@ impl<'a> Line<'a> {
         Inquiry { instructions, data, schema }: Inquiry<'_>,
         accept: impl Fn(T) -> Option<U>,
     ) -> Result<Result<U, String>> {
+        let data = data.split('\n').map(printable).collect::<Vec<_>>().join("\n");
         let prompt = Prompt {
             model: self.model().into(),
             instructions: format!(
