@@ -1,5 +1,33 @@
 //! What people wrote, as prose, sentences and terms. Nothing here does I/O.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read what a comment's writer says, without quotations and code | [`prose::own_sentences`] |
+//! | Cut running text into sentences | [`sentences()`] |
+//! | Cut a sentence into words, code and references | [`tokens()`] |
+//! | Cut any text into words | [`words()`], [`name_parts`] |
+//! | Reduce words to terms | [`Vocabulary`] |
+//! | Compare texts by their terms | [`TermSet::overlap`], [`TermIndex`], [`Rarity`] |
+//! | Read the keys at the top of a file | [`frontmatter`] |
 
+mod code;
+pub mod frontmatter;
+pub mod markup;
+pub mod prose;
+mod sentences;
+mod similarity;
 mod snip;
+pub mod stop_words;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod words;
 
+pub use self::code::{fenced_code, outside_code};
+pub use self::sentences::sentences;
+pub use self::similarity::{Overlap, Rarity, Share, TermIndex};
 pub use self::snip::{abridged, first_chars, one_line, some_numbers};
+pub use self::terms::{Folding, TermId, TermSet, Vocabulary, stem};
+pub use self::tokens::{Token, TokenKind, tokens};
+pub use self::words::{is_compound, lowercase_words, name_parts, words};
