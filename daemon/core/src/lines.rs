@@ -1,6 +1,7 @@
 //! Follows a line from one version of a file to another.
 
 use docket_proto::Excerpt;
+use docket_text::words;
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 
 /// How many lines from the commented ones a change still touches the place.
@@ -70,10 +71,6 @@ impl<'a> Edit<'a> {
         let candidates = hunk.after.clone().map(|at| at as usize);
         candidates.min_by_key(|&at| (std::cmp::Reverse(shared(at)), at.abs_diff(place)))
     }
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// The lines of `text` around the one at `focus`; its first line has the number `first_number`.

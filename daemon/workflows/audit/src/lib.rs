@@ -25,6 +25,7 @@ mod scope;
 mod search;
 mod second_pass;
 mod source;
+mod terms;
 mod triaged;
 mod unanswered;
 mod validate;

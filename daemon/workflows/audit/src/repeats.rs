@@ -1,11 +1,12 @@
 //! One concern raised in two pull requests is one finding.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use docket_proto::{Classification, Finding};
+use docket_text::Share;
 
 use super::finding::Checked;
-use super::validate::terms;
+use super::terms;
 
 const MOST_LINES_APART: u32 = 3;
 
@@ -39,15 +40,13 @@ pub fn merge(mut all: Vec<Checked>) -> Vec<Checked> {
 fn is_repeat(first: &Finding, second: &Finding) -> bool {
     let is_close =
         first.line.zip(second.line).is_some_and(|(a, b)| a.abs_diff(b) <= MOST_LINES_APART);
-    is_close
-        && first.pr != second.pr
-        && say_the_same(&terms(&first.reviewer_quote), &terms(&second.reviewer_quote))
+    is_close && first.pr != second.pr && say_the_same(&first.reviewer_quote, &second.reviewer_quote)
 }
 
 /// Strict, as a wrong merge hides a finding while a missed one only repeats it.
-fn say_the_same(first: &BTreeSet<String>, second: &BTreeSet<String>) -> bool {
-    let shared = first.intersection(second).count();
-    shared >= 2 && 3 * shared >= 2 * first.union(second).count()
+fn say_the_same(first: &str, second: &str) -> bool {
+    let overlap = terms::of_subject(first).overlap(&terms::of_subject(second));
+    overlap.shared >= 2 && overlap.of_all() >= Share::new(2, 3)
 }
 
 fn absorb(first: &mut Finding, repeat: Finding) {

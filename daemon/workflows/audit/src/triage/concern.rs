@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
+use docket_text::markup::{self, Kind};
 use regex::Regex;
 
 use super::marker::BADGE;
-use super::text::markup::{self, Kind};
 use super::text::regex;
 
 static FOOTER: LazyLock<Regex> = LazyLock::new(|| {

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use docket_reviews::pull::Comment;
+use docket_text::markup::{self, Kind};
 use regex::Regex;
 
 use super::cue::{Cue, Cues};
 use super::settings::Settings;
-use super::text::markup::{self, Kind};
 use super::text::prose::{self, Sentence};
 use super::text::regex;
 use super::text::words::{self, Word};

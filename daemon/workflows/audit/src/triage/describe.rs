@@ -2,10 +2,10 @@
 
 use docket_proto::{Dimension, Finding, Severity};
 use docket_reviews::pull::{Anchor, Pull};
+use docket_text::first_chars;
 
 use super::conversation::Turn;
 use super::marker::{self, Markers, Marks};
-use super::text::first_chars;
 use super::text::prose::{self, Sentence};
 use super::thread::Judgement;
 use super::topic::Topic;

@@ -1,13 +1,14 @@
 //! Tells when two places in a pull request raise the same concern.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use docket_proto::{Confidence, Signal};
 use docket_reviews::pull::{Anchor, Pull};
+use docket_text::{Share, TermSet, first_chars};
 
-use super::text::{first_chars, words};
-use super::{concern, vocabulary};
+use super::concern;
 use crate::candidate::Candidate;
+use crate::terms;
 
 /// How many earlier concerns in the same file one is compared with. The bound keeps time linear.
 const COMPARED: usize = 64;
@@ -17,38 +18,33 @@ const NEAR: u32 = 3;
 
 /// A concern, reduced to what tells it from another.
 struct Gist {
-    words: BTreeSet<String>,
+    terms: TermSet,
     lines: Option<(u32, u32)>,
 }
 
 impl Gist {
     fn new(concern: &str, anchor: Option<&Anchor>) -> Self {
-        let text = first_chars(concern, CHARACTERS_READ);
-        let words = words::split(text).into_iter().filter(|word| !vocabulary::is_empty(word));
-        let spelled = words.map(|word| text[word.span].trim_matches('`').to_lowercase());
         let lines = anchor.and_then(|anchor| {
             let last = anchor.original_line.or(anchor.line)?;
             Some((anchor.original_start_line.unwrap_or(last), last))
         });
-        Self { words: spelled.map(|word| word.trim_end_matches('s').to_owned()).collect(), lines }
+        Self { terms: terms::of_request(first_chars(concern, CHARACTERS_READ)), lines }
     }
 
     /// Two concerns in one file. The further apart they are, the more alike they must read.
     fn repeats(&self, other: &Self) -> bool {
-        let shared = self.words.intersection(&other.words).count();
-        let (fewer, all) = (
-            self.words.len().min(other.words.len()),
-            self.words.len() + other.words.len() - shared,
-        );
+        let overlap = self.terms.overlap(&other.terms);
         let is_near = self.lines.zip(other.lines).is_some_and(|(own, other)| {
             own.0 <= other.1.saturating_add(NEAR) && other.0 <= own.1.saturating_add(NEAR)
         });
         match is_near {
             true => {
-                (shared >= 3 && shared * 2 >= fewer && shared * 3 >= all)
-                    || (shared > 0 && shared == all)
+                overlap.of_all() == Share::ALL
+                    || overlap.shared >= 3
+                        && overlap.of_smaller() >= Share::new(1, 2)
+                        && overlap.of_all() >= Share::new(1, 3)
             }
-            false => shared >= 4 && shared * 10 >= all * 8,
+            false => overlap.shared >= 4 && overlap.of_all() >= Share::percent(80),
         }
     }
 }

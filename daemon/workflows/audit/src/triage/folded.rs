@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use docket_reviews::pull::Anchor;
+use docket_text::markup::{self, Kind};
 use regex::Regex;
 
-use super::text::markup::{self, Kind};
 use super::text::regex;
 
 /// The line that opens an item, as CodeRabbit, Copilot and AutoSkillit write it.

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use docket_proto::{Dimension, Severity};
+use docket_text::first_chars;
 use regex::Regex;
 
 use super::settings::Settings;
-use super::text::{first_chars, regex};
+use super::text::regex;
 
 /// Markers that are decoration, and no part of the concern.
 pub static BADGE: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,10 +1,10 @@
 //! What a conversation says became of deferred work: its ticket, and claims that it is done.
 
 use docket_reviews::pull::{Pull, references};
+use docket_text::first_chars;
 
 use super::conversation::{Statement, Turn, Verdict};
 use super::cue::Cue;
-use super::text::first_chars;
 use super::text::words::{COMMIT, ISSUE, NUMBER, PULL, Word};
 use crate::candidate::{Claim, ClaimKind, Ticket};
 

@@ -1,13 +1,13 @@
 //! What a conversation asks for, in terms that can be looked for in code and commit messages.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use docket_text::{first_chars, one_line};
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use docket_text::prose::{GAP, Reading, own_sentences};
+use docket_text::{TermSet, fenced_code, first_chars, is_compound, one_line, sentences};
 use regex::Regex;
 
-use super::source::{is_compound, is_name_char, name_parts};
+use super::source::is_name_char;
+use crate::terms;
 
 const MOST_NAMES: usize = 16;
 /// A reply of more words than this usually makes a point of its own.
@@ -19,6 +19,8 @@ const DOCUMENTATION_REACH: usize = 300;
 /// Shorter names are all over a tree, so a search for them shows nothing.
 const SHORTEST_PLAIN_NAME: usize = 4;
 const SHORTEST_COMPOUND_NAME: usize = 5;
+/// How far the sentence around a reference is read to each side, in bytes.
+const SENTENCE_REACH: usize = 1000;
 
 static REMOVAL: LazyLock<Regex> = LazyLock::new(|| {
     words(
@@ -51,17 +53,6 @@ static DOCUMENTATION: LazyLock<Regex> = LazyLock::new(|| {
 });
 pub static TODO: LazyLock<Regex> = LazyLock::new(|| words("todo|fixme"));
 
-/// Words of reviews and commit messages that say nothing of their subject.
-const EMPTY_WORDS: &str = "about actually add added address after again agree agreed all already also \
-    and another any are because been before better but can change changed changes code comment \
-    comments commit could does doesn doing don done else even file fine fix fixed follow followup \
-    for from function functions future good has have here how into isn issue its just know later \
-    leave let like look looks make makes maybe merge might more much need needed needs new nice nit \
-    not now one only other our out perhaps please point probably pull really request review right \
-    same see seems sense separate should since some something still such sure than thanks that the \
-    their them then there these they thing things think this those though too update use used using \
-    very want was way well were what when where which while why will with work would yeah yes you your";
-
 fn words(alternatives: &str) -> Regex {
     Regex::new(&format!(r"(?i)(?-u:\b)(?:{})(?-u:\b)", alternatives.replace(r"\w", "[a-z]")))
         .expect("the pattern is valid")
@@ -73,8 +64,7 @@ pub struct Asks {
     pub suggestion: Option<Vec<String>>,
     /// Names from code that the conversation uses.
     pub names: Vec<String>,
-    /// The stems of its telling words.
-    pub terms: BTreeSet<String>,
+    pub terms: TermSet,
     pub wants_removal: bool,
     pub wants_addition: bool,
     pub wants_renaming: bool,
@@ -89,9 +79,9 @@ pub struct Asks {
 /// A comment without what it quotes.
 #[derive(Default)]
 struct Parts {
+    /// With a gap for each code span.
     prose: String,
     spans: Vec<String>,
-    suggestion: Option<String>,
 }
 
 impl Asks {
@@ -101,6 +91,7 @@ impl Asks {
         replies: impl Iterator<Item = &'a str>,
         deferring: Option<usize>,
     ) -> Self {
+        let suggestion = fenced_code(concern, "suggestion").as_deref().map(significant_lines);
         let concern = Parts::of(concern);
         let replies: Vec<_> = replies.map(Parts::of).collect();
         let all = || [&concern].into_iter().chain(&replies);
@@ -120,16 +111,12 @@ impl Asks {
                 names.push(name.into());
             }
         }
-        let suggestion = concern.suggestion.as_deref().map(significant_lines);
+        let texts = topic.iter().copied().flat_map(Parts::texts);
+        let openings: Vec<_> = texts.map(|text| first_chars(text, SUBJECT_REACH)).collect();
         let asks_removal = REMOVAL.is_match(&KEEPING.replace_all(&concern.prose, ""));
         Self {
             names,
-            terms: topic
-                .iter()
-                .copied()
-                .flat_map(Parts::texts)
-                .flat_map(|text| terms(first_chars(text, SUBJECT_REACH)))
-                .collect(),
+            terms: terms::of_subject(&openings.join(" ")),
             wants_removal: asks_removal || suggestion.as_ref().is_some_and(Vec::is_empty),
             wants_documentation: topic.iter().any(|parts| {
                 DOCUMENTATION.is_match(first_chars(&parts.prose, DOCUMENTATION_REACH))
@@ -148,36 +135,15 @@ impl Asks {
 impl Parts {
     fn of(markdown: &str) -> Self {
         let mut parts = Self::default();
-        let (mut quote_depth, mut block) = (0, None::<(bool, String)>);
-        for event in Parser::new(markdown) {
-            match event {
-                Event::Start(Tag::BlockQuote(_)) => quote_depth += 1,
-                Event::End(TagEnd::BlockQuote(_)) => quote_depth -= 1,
-                _ if quote_depth > 0 => {}
-                Event::Start(Tag::CodeBlock(kind)) => {
-                    let is_suggestion = matches!(&kind, CodeBlockKind::Fenced(info) if info.starts_with("suggestion"));
-                    block = Some((is_suggestion, String::new()));
-                }
-                Event::End(TagEnd::CodeBlock) => {
-                    let suggested = block.take().filter(|(is_suggestion, _)| *is_suggestion);
-                    parts.suggestion = parts.suggestion.or(suggested.map(|(_, text)| text));
-                }
-                Event::Text(text) => {
-                    block.as_mut().map_or(&mut parts.prose, |(_, code)| code).push_str(&text)
-                }
-                Event::Code(span) => {
-                    parts.spans.push(span.into_string());
-                    parts.prose.push('…');
-                }
-                _ => parts.prose.push(' '),
+        for sentence in own_sentences(markdown, Reading::Plain) {
+            for (place, piece) in sentence.text.split('`').enumerate() {
+                let is_code = place % 2 == 1;
+                parts.spans.extend(is_code.then(|| piece.to_owned()));
+                parts.prose.push_str(if is_code { GAP } else { piece });
             }
+            parts.prose.push(' ');
         }
-        parts.prose = parts
-            .prose
-            .split_whitespace()
-            .filter(|word| !word.contains("://"))
-            .collect::<Vec<_>>()
-            .join(" ");
+        parts.prose.pop();
         parts
     }
 
@@ -221,8 +187,10 @@ pub fn calls_unfinished(text: &str, reference: std::ops::Range<usize>) -> bool {
     let is_item = |line: &str| line.starts_with(['-', '*']);
     let opener =
         lines_above.find(|above| !above.is_empty() && !is_item(above)).filter(|_| is_item(line));
-    let start = line.rsplit(". ").next().unwrap_or_default();
-    let end = after.split(['\n', '.']).next().unwrap_or_default();
+    let near = &line[line.floor_char_boundary(line.len().saturating_sub(SENTENCE_REACH))..];
+    let start = sentences(near).last().unwrap_or_default();
+    let near = after[..after.floor_char_boundary(SENTENCE_REACH)].lines().next();
+    let end = near.and_then(|near| sentences(near).next()).unwrap_or_default();
     start.contains("[ ]")
         || [start, end].into_iter().chain(opener).any(|part| UNFINISHED.is_match(part))
 }
@@ -235,30 +203,14 @@ fn without_merge_prefix(subject: &str) -> &str {
     }
 }
 
-pub fn subject_terms(subject: &str) -> BTreeSet<String> {
-    terms(without_merge_prefix(subject))
+pub fn subject_terms(subject: &str) -> TermSet {
+    terms::of_subject(without_merge_prefix(subject))
 }
 
 /// Whether a title starts with `docs:` or the like.
 pub fn is_about_documentation(subject: &str) -> bool {
     let kind = without_merge_prefix(subject).split([':', '(']).next().unwrap_or_default();
     ["doc", "docs"].iter().any(|word| kind.eq_ignore_ascii_case(word))
-}
-
-/// The stems of the words in `text` that say what it is about.
-pub fn terms(text: &str) -> BTreeSet<String> {
-    static EMPTY: LazyLock<BTreeSet<&str>> =
-        LazyLock::new(|| EMPTY_WORDS.split_whitespace().collect());
-    let words =
-        name_parts(text).filter(|word| word.len() >= 3 && word.chars().all(char::is_alphabetic));
-    let telling = words.map(str::to_lowercase).filter(|word| !EMPTY.contains(word.as_str()));
-    let stem = |word: String| {
-        let stems = ["ing", "ed", "es", "s", "e"]
-            .into_iter()
-            .filter_map(|ending| word.strip_suffix(ending));
-        stems.into_iter().find(|stem| stem.len() >= 3).unwrap_or(&word).chars().take(7).collect()
-    };
-    telling.map(stem).collect()
 }
 
 #[cfg(test)]
@@ -329,10 +281,5 @@ mod tests {
         ] {
             assert!(!is_unfinished(text), "{text}");
         }
-    }
-
-    #[test]
-    fn forms_of_a_word_share_a_term() {
-        assert_eq!(terms("We should cache the retries"), terms("Add caching for retried"));
     }
 }

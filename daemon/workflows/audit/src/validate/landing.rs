@@ -1,12 +1,13 @@
 //! Finds the commit with which a pull request reached HEAD's history, and those that cite it.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use docket_core::git::history::{Commit, History};
 use docket_reviews::pull::{Pull, Related, references};
+use docket_text::TermSet;
 use jiff::Timestamp;
 use regex::Regex;
 
@@ -34,7 +35,7 @@ pub struct Merges<'a> {
     citing: HashMap<u64, Vec<&'a Commit>>,
     /// By the id of the commit that they revert.
     reverts: HashMap<&'a str, &'a Commit>,
-    terms: RefCell<HashMap<String, Rc<BTreeSet<String>>>>,
+    terms: RefCell<HashMap<String, Rc<TermSet>>>,
 }
 
 /// The pull request that a commit's subject says it merged.
@@ -95,7 +96,7 @@ impl<'a> Merges<'a> {
     }
 
     /// The telling words of a title, worked out once for all the cases that ask.
-    pub fn terms_of(&self, title: &str) -> Rc<BTreeSet<String>> {
+    pub fn terms_of(&self, title: &str) -> Rc<TermSet> {
         let known = self.terms.borrow().get(title).cloned();
         known.unwrap_or_else(|| {
             self.terms

@@ -22,7 +22,6 @@ mod watch;
 use docket_proto::Result;
 use jiff::{SignedDuration, Timestamp};
 
-pub use self::asks::terms;
 use self::code::Code;
 use self::facts::Facts;
 use self::landing::Landing;

@@ -2,13 +2,14 @@
 
 use docket_core::git::history::Commit;
 use docket_proto::Result;
+use docket_text::is_compound;
 
 use super::code::Code;
 use super::facts::Facts;
 use super::locate::CodeLocation;
 use super::search::{Hit, MOST_FILES, SearchResults};
 use super::snippet::Snippet;
-use super::source::{has_name, is_compound, uses_name};
+use super::source::{has_name, uses_name};
 
 /// With no file to go by, a name in more files than this does not say where a concern is.
 const MOST_FILES_OF_A_RARE_NAME: usize = 2;

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use docket_text::{Overlap, TermId, name_parts};
 use imara_diff::Hunk;
-use xxhash_rust::xxh3::xxh3_64;
 
 /// Never quite 1, so that an exact twin wins over a line that differs in punctuation.
 const BEST_INEXACT_LIKENESS: f32 = 0.97;
@@ -19,7 +19,7 @@ pub struct Source {
 
 /// The parts of a line's names and numbers, hashed and sorted.
 #[derive(Debug)]
-pub struct Words(Box<[u64]>);
+pub struct Words(Box<[TermId]>);
 
 impl Source {
     pub fn new(text: String) -> Self {
@@ -62,8 +62,7 @@ impl Source {
         if self.line(index).trim_start() == other.line(other_index).trim_start() {
             return 1.0;
         }
-        BEST_INEXACT_LIKENESS * (2 * ours.shared_with(theirs)) as f32
-            / (ours.0.len() + theirs.0.len()).max(1) as f32
+        BEST_INEXACT_LIKENESS * Overlap::of_sorted(&ours.0, &theirs.0).of_mean().as_f64() as f32
     }
 
     /// The line that opens the block around `index`, judged by indentation.
@@ -87,35 +86,11 @@ impl Words {
     fn of(line: &str) -> Self {
         let mut hashes: Vec<_> = name_parts(line)
             .take(MOST_WORDS_OF_A_LINE)
-            .map(|part| xxh3_64(part.to_lowercase().as_bytes()))
+            .map(|part| TermId::of(&part.to_lowercase()))
             .collect();
         hashes.sort_unstable();
         Self(hashes.into())
     }
-
-    fn shared_with(&self, other: &Self) -> usize {
-        let (mut ours, mut theirs, mut shared) = (&self.0[..], &other.0[..], 0);
-        while let ([a, later_ours @ ..], [b, later_theirs @ ..]) = (ours, theirs) {
-            shared += usize::from(a == b);
-            ours = if a <= b { later_ours } else { ours };
-            theirs = if b <= a { later_theirs } else { theirs };
-        }
-        shared
-    }
-}
-
-/// Splits at punctuation, underscores and camelCase humps, so a renamed line still looks alike.
-pub fn name_parts(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut word| {
-        std::iter::from_fn(move || {
-            let is_hump =
-                |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
-            let end = word.as_bytes().windows(2).position(is_hump).map_or(word.len(), |at| at + 1);
-            let (part, rest) = word.split_at(end);
-            word = rest;
-            (!part.is_empty()).then_some(part)
-        })
-    })
 }
 
 pub fn is_prose(path: &str) -> bool {
@@ -128,11 +103,6 @@ pub fn is_remark(line: &str) -> bool {
     let first_word = line.split_whitespace().next().unwrap_or("#");
     matches!(first_word, "#" | "*" | "*/" | "--")
         || ["//", "/*", "<!--"].iter().any(|mark| first_word.starts_with(mark))
-}
-
-/// Whether a name has several parts, and so is unlikely to be an everyday word.
-pub fn is_compound(name: &str) -> bool {
-    name_parts(name).nth(1).is_some()
 }
 
 pub fn is_name_char(c: char) -> bool {

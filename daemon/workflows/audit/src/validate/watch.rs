@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use docket_core::git::Checkout;
 use docket_proto::{Evidence, Result};
 use docket_reviews::pull::references;
+use docket_text::TermSet;
 use serde::{Deserialize, Serialize};
 
 use super::asks::subject_terms;
@@ -26,7 +27,7 @@ pub struct Watch {
     /// Commit ids, and names and lines that were sought across the tree; in lower case.
     needles: BTreeSet<String>,
     /// Words of the concern, which a commit's subject may echo.
-    terms: BTreeSet<String>,
+    terms: TermSet,
 }
 
 impl Watch {
@@ -80,7 +81,7 @@ pub struct Movement {
     numbers: HashSet<u64>,
     /// The changed lines in lower case, and the commits' ids and messages.
     text: String,
-    subjects: Vec<BTreeSet<String>>,
+    subjects: Vec<TermSet>,
 }
 
 impl Movement {
@@ -126,6 +127,6 @@ impl Movement {
             || self
                 .subjects
                 .iter()
-                .any(|subject| subject.intersection(&watch.terms).count() >= FEWEST_SHARED_TERMS)
+                .any(|subject| subject.overlap(&watch.terms).shared >= FEWEST_SHARED_TERMS)
     }
 }

@@ -1,6 +1,5 @@
 //! From a comment's Markdown to sentences of plain words.
 
-pub mod markup;
 pub mod prose;
 pub mod words;
 
@@ -10,8 +9,6 @@ use regex::Regex;
 pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
-
-pub use docket_text::first_chars;
 
 /// Gives a text a capital, unless it starts with a name from the code.
 pub fn capitalised(text: &str) -> String {

@@ -1,9 +1,11 @@
-//! Splits a sentence into words, each in one spelling.
+//! A sentence's tokens as the words that patterns are written in, each in one spelling.
 //!
 //! Words are lower case, with contractions spelled out. Capitals stand for what is not prose.
 
 use std::borrow::Cow;
 use std::ops::Range;
+
+use docket_text::{Token, TokenKind, tokens};
 
 pub const START: &str = "^";
 pub const END: &str = "$";
@@ -20,12 +22,6 @@ pub const ISSUE: &str = "ISSUE";
 pub const COMMIT: &str = "COMMIT";
 pub const LINK: &str = "LINK";
 pub const USER: &str = "USER";
-
-/// Standards and algorithms that are written like a tracker's keys.
-const NOT_TRACKERS: [&str; 14] = [
-    "UTF", "SHA", "ISO", "RFC", "AES", "RSA", "BIP", "PEP", "CVE", "CWE", "GPT", "IEEE", "GCC",
-    "EIP",
-];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
@@ -47,31 +43,26 @@ impl Word {
 /// The words of `text`, between [`START`] and [`END`].
 pub fn split(text: &str) -> Vec<Word> {
     let mut words = Words(vec![Word { text: START.into(), span: 0..0 }]);
-    let mut at = 0;
-    while let Some(first) = text[at..].chars().next() {
-        let rest = &text[at..];
-        let starts_word = !text[..at].ends_with(|c: char| c.is_alphanumeric());
-        let numeric = || numeric_hash(rest, &words.0).map(|length| (COMMIT, length));
-        let length =
-            if let Some((name, length)) = numeric().or_else(|| placeholder(rest, starts_word)) {
-                words.push(name.into(), at..at + length);
-                length
-            } else if is_letter(first) {
-                let word = rest[..run(rest, is_in_word)].trim_end_matches(['\'', '’']);
-                words.push_spelled_out(word, at..at + word.len());
-                word.len()
-            } else {
-                let length = first.len_utf8();
-                let is_loose = starts_word && !text[..at].ends_with('`');
-                let is_dash = first == '-' && (is_loose || !rest[1..].starts_with(is_letter));
-                if is_dash || ",;:()[]—–，；：".contains(first) {
-                    words.push(PAUSE.into(), at..at + length);
-                } else if first.is_alphabetic() || "👍✅".contains(first) {
-                    words.push(first.to_string().into(), at..at + length);
-                }
-                length
-            };
-        at += length;
+    for token in tokens(text) {
+        let spelling = match token.kind {
+            _ if is_numeric_hash(token, text, &words.0) => COMMIT.into(),
+            TokenKind::Word => {
+                words.push_spelled_out(token.text, token.span());
+                continue;
+            }
+            TokenKind::Code => CODE.into(),
+            TokenKind::Hash => COMMIT.into(),
+            TokenKind::Number => NUMBER.into(),
+            TokenKind::TrackerKey => ISSUE.into(),
+            TokenKind::Mention => USER.into(),
+            TokenKind::Link => kind_of_link(token.text).into(),
+            TokenKind::Pause => PAUSE.into(),
+            TokenKind::Symbol if ["👍", "✅"].contains(&token.text) => {
+                token.text.to_owned().into()
+            }
+            TokenKind::Symbol => continue,
+        };
+        words.push(spelling, token.span());
     }
     words.0.pop_if(|last| last.text == PAUSE);
     words.0.push(Word { text: END.into(), span: text.len()..text.len() });
@@ -152,65 +143,10 @@ fn usual_spelling(word: &str) -> Option<&'static str> {
     })
 }
 
-/// Chinese and Japanese have no spaces, so each of their characters is a word.
-fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() && c < '\u{2E80}'
-}
-
-fn is_in_word(c: char) -> bool {
-    is_letter(c) || matches!(c, '_' | '\'' | '’')
-}
-
-/// The length of the opening characters of `text` that pass `test`.
-fn run(text: &str, test: impl Fn(char) -> bool) -> usize {
-    text.find(|c| !test(c)).unwrap_or(text.len())
-}
-
-/// What opens `rest` if that is not prose, and its length.
-fn placeholder(rest: &str, starts_word: bool) -> Option<(&'static str, usize)> {
-    if let Some(code) = rest.strip_prefix('`') {
-        let length = code.find('`')?;
-        return Some((if is_hash(&code[..length]) { COMMIT } else { CODE }, length + 2));
-    }
-    if let Some(number) = rest.strip_prefix('#') {
-        let digits = run(number, |c| c.is_ascii_digit());
-        return (digits > 0).then_some((NUMBER, digits + 1));
-    }
-    if !starts_word {
-        return None;
-    }
-    if let Some(login) = rest.strip_prefix('@') {
-        return Some((USER, 1 + run(login, |c| c.is_ascii_alphanumeric() || c == '-')));
-    }
-    if rest.starts_with("https://") || rest.starts_with("http://") {
-        let url = &rest[..run(rest, |c| c.is_ascii_graphic() && !"<>()\"".contains(c))];
-        let url = url.trim_end_matches(['.', ',', ';', '!', '?']);
-        return Some((kind_of_link(url), url.len()));
-    }
-    let word = &rest[..run(rest, |c| c.is_ascii_alphanumeric())];
-    if is_hash(word) {
-        return Some((COMMIT, word.len()));
-    }
-    let number = rest[word.len()..].strip_prefix('-')?;
-    let digits = run(number, |c| c.is_ascii_digit());
-    let is_project = (2..=10).contains(&word.len())
-        && word.bytes().all(|byte| byte.is_ascii_uppercase())
-        && !NOT_TRACKERS.contains(&word);
-    (is_project && digits > 0).then_some((ISSUE, word.len() + 1 + digits))
-}
-
-/// A digit tells a hash from "defaced", and a letter from a number.
-fn is_hash(word: &str) -> bool {
-    (7..=40).contains(&word.len())
-        && word.bytes().all(|byte| byte.is_ascii_hexdigit())
-        && word.bytes().any(|byte| byte.is_ascii_digit())
-        && word.bytes().any(|byte| byte.is_ascii_lowercase())
-}
-
-/// The length of a hash that happens to have no letter, as one short hash in thirty has not.
+/// Whether `token` is a hash that happens to have no letter, as one short hash in thirty has not.
 ///
 /// Only the words `before` it tell it from a number: "fixed in", "commit".
-fn numeric_hash(rest: &str, before: &[Word]) -> Option<usize> {
+fn is_numeric_hash(token: Token<'_>, sentence: &str, before: &[Word]) -> bool {
     const DONE: [&str; 12] = [
         "added",
         "addressed",
@@ -225,22 +161,19 @@ fn numeric_hash(rest: &str, before: &[Word]) -> Option<usize> {
         "reverted",
         "updated",
     ];
-    let quotes = usize::from(rest.starts_with('`'));
-    let digits = run(&rest[quotes..], |c| c.is_ascii_digit());
-    if !(7..=12).contains(&digits) {
-        return None;
+    let digits = token.without_backticks();
+    if !(7..=12).contains(&digits.len()) || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return false;
     }
-    let after = &rest[quotes + digits..];
-    let ends = match quotes {
-        0 => !after.strip_prefix(['.', '-']).unwrap_or(after).starts_with(is_in_word),
-        _ => after.starts_with('`'),
-    };
+    let after_joint = sentence[token.span().end..].strip_prefix(['.', '-']).unwrap_or_default();
+    let goes_on = token.kind == TokenKind::Word && after_joint.starts_with(char::is_alphanumeric);
     let mut said = before.iter().rev().filter(|word| !word.is_boundary());
-    let last = said.next()?;
-    let is_announced = last.is_any(&["commit", "commits"])
-        || (last.is_any(&["in", "by", "with", "via"]) && said.take(2).any(|w| w.is_any(&DONE)))
-        || (last.is_any(&["to", "and"]) && before.iter().rev().nth(1)?.text == COMMIT);
-    (ends && is_announced).then_some(digits + 2 * quotes)
+    let is_announced = said.next().is_some_and(|last| {
+        last.is_any(&["commit", "commits"])
+            || last.is_any(&["in", "by", "with", "via"]) && said.take(2).any(|w| w.is_any(&DONE))
+            || last.is_any(&["to", "and"]) && before[before.len() - 2].text == COMMIT
+    });
+    is_announced && !goes_on
 }
 
 fn kind_of_link(url: &str) -> &'static str {

@@ -2,7 +2,7 @@
 
 use docket_proto::Confidence::{High, Low, Medium};
 use docket_proto::EvidenceKind;
-use docket_text::one_line;
+use docket_text::{is_compound, one_line};
 
 use super::later_work::SOON;
 use super::{named, quoted};
@@ -10,7 +10,7 @@ use crate::validate::asks::{TODO, significant_lines};
 use crate::validate::facts::Facts;
 use crate::validate::names::NameHistory;
 use crate::validate::snippet::Snippet;
-use crate::validate::source::{has_name, is_compound, is_in_remark, is_remark, uses_name};
+use crate::validate::source::{has_name, is_in_remark, is_remark, uses_name};
 use crate::validate::trail::Effect;
 use crate::validate::verdict::{Clue, Lean};
 

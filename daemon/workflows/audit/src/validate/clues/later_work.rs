@@ -5,6 +5,7 @@ use docket_core::lines::NEAR;
 use docket_proto::Confidence::{High, Low, Medium};
 use docket_proto::EvidenceKind;
 use docket_reviews::pull::references;
+use docket_text::{Overlap, Share};
 use jiff::SignedDuration;
 
 use super::{named, quoted};
@@ -17,11 +18,11 @@ use crate::validate::verdict::{Clue, Lean};
 pub const SOON: SignedDuration = SignedDuration::from_hours(365 * 24);
 // How many of a title's words the concern must also use, and what share of them. The less else ties
 // the work to the review, the more.
-const OVERLAP_IF_IT_CITES: (usize, f32) = (2, 0.5);
-const OVERLAP_IF_IT_EDITS: (usize, f32) = (2, 0.6);
-const OVERLAP_IF_ONLY_SOON: (usize, f32) = (3, 0.7);
+const OVERLAP_IF_IT_CITES: (usize, Share) = (2, Share::percent(50));
+const OVERLAP_IF_IT_EDITS: (usize, Share) = (2, Share::percent(60));
+const OVERLAP_IF_ONLY_SOON: (usize, Share) = (3, Share::percent(70));
 /// Enough to show the commit, and too little to count it.
-const OVERLAP_WORTH_A_LOOK: (usize, f32) = (3, 0.6);
+const OVERLAP_WORTH_A_LOOK: (usize, Share) = (3, Share::percent(60));
 
 /// A pull request's description or a commit's message that names the reviewed pull request.
 struct CitingWork<'a> {
@@ -95,7 +96,7 @@ fn weigh_citation(facts: &Facts<'_>, work: &CitingWork<'_>) -> Option<(Lean, Str
         Some(0..=NEAR) if names_the_pull => {
             (Medium, format!("cites #{} and changes the commented code", pull.number))
         }
-        _ if names_the_pull && overlap(facts, work.title).is_at_least(OVERLAP_IF_IT_CITES) => {
+        _ if names_the_pull && reaches(overlap(facts, work.title), OVERLAP_IF_IT_CITES) => {
             (Low, format!("cites #{} and speaks of the same thing", pull.number))
         }
         _ => return None,
@@ -124,13 +125,13 @@ pub fn similar_commits(facts: &Facts<'_>) -> Vec<Clue> {
             {
                 return None;
             }
-            Some(_) if !facts.is_as_reviewed() && overlap.is_at_least(OVERLAP_IF_IT_EDITS) => {
+            Some(_) if !facts.is_as_reviewed() && reaches(overlap, OVERLAP_IF_IT_EDITS) => {
                 (Lean::Done(Low), "changes the commented code and speaks of the same thing")
             }
-            _ if is_soon && is_in_reach && overlap.is_at_least(OVERLAP_IF_ONLY_SOON) => {
+            _ if is_soon && is_in_reach && reaches(overlap, OVERLAP_IF_ONLY_SOON) => {
                 (Lean::Done(Low), "came soon after and speaks of the same thing")
             }
-            _ if is_soon && overlap.is_at_least(OVERLAP_WORTH_A_LOOK) => {
+            _ if is_soon && reaches(overlap, OVERLAP_WORTH_A_LOOK) => {
                 (Lean::Neither, "speaks of something similar, and is worth a look")
             }
             _ => return None,
@@ -146,20 +147,12 @@ pub fn similar_commits(facts: &Facts<'_>) -> Vec<Clue> {
 }
 
 /// How much of a title the concern also says.
-struct TitleOverlap {
-    shared: usize,
-    of: usize,
+fn overlap(facts: &Facts<'_>, title: &str) -> Overlap {
+    facts.merges.terms_of(title).overlap(&facts.asks.terms)
 }
 
-impl TitleOverlap {
-    fn is_at_least(&self, (words, share): (usize, f32)) -> bool {
-        self.shared >= words && self.shared as f32 >= share * self.of as f32
-    }
-}
-
-fn overlap(facts: &Facts<'_>, title: &str) -> TitleOverlap {
-    let own = facts.merges.terms_of(title);
-    TitleOverlap { shared: own.intersection(&facts.asks.terms).count(), of: own.len() }
+fn reaches(overlap: Overlap, (terms, share): (usize, Share)) -> bool {
+    overlap.shared >= terms && overlap.of_ours() >= share
 }
 
 /// Writing a problem down does not mend it, unless that is what was asked.
