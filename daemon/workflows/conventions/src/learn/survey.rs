@@ -8,9 +8,11 @@ use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use docket_text::{Rarity, TermId};
+
 use super::feedback::{Acceptance, Feedback};
 use super::habits::{Habit, Place, Support};
-use super::terms::{Rarity, Term, shared, terms};
+use super::terms::{Term, shared, terms};
 use super::wording::{self, Rule};
 
 /// A sentence with more terms is about too many things to repeat one.
@@ -30,13 +32,12 @@ pub struct Survey {
     pub accepted: u64,
     rarity: Rarity,
     /// By what they are for and against: the clearest wording, and how often any was used.
-    rules: HashMap<Vec<(u64, bool)>, (Rule, u32)>,
+    rules: HashMap<Vec<(TermId, bool)>, (Rule, u32)>,
 }
 
 impl Survey {
     pub fn read(&mut self, feedback: &Feedback) {
-        let all: Vec<_> = feedback.sentences.iter().flat_map(|it| terms(it)).collect();
-        self.rarity.count_thread(&all);
+        self.rarity.count_text(feedback.sentences.iter().flat_map(|it| terms(it)).map(|it| it.id));
         self.threads += 1;
         self.accepted += u64::from(feedback.acceptance.is_some());
         if feedback.acceptance.is_none() || !feedback.may_be_quoted {
@@ -78,7 +79,7 @@ pub struct Tally {
     rarity: Rarity,
     /// The most used and clearest first.
     pub habits: Vec<Habit>,
-    by_key: HashMap<u64, Vec<usize>>,
+    by_key: HashMap<[TermId; 2], Vec<usize>>,
 }
 
 impl Tally {
@@ -116,9 +117,9 @@ impl Tally {
     }
 
     fn resembles(&self, rule: &[Term], said: &[Term], is_request: bool) -> bool {
-        let weigh = |terms: &[Term]| self.rarity.weight(terms.iter().copied());
+        let weigh = |terms: &[Term]| terms.iter().map(|it| self.rarity.weight(it.id)).sum::<f64>();
         let common: Vec<_> = shared(rule, said).collect();
-        let overlap = self.rarity.weight(common.iter().map(|(ours, _)| *ours));
+        let overlap: f64 = common.iter().map(|(ours, _)| self.rarity.weight(ours.id)).sum();
         let reaches = |(cosine, share): (f64, f64)| {
             overlap >= cosine * (weigh(rule) * weigh(said)).sqrt() && overlap >= share * weigh(rule)
         };
@@ -141,9 +142,9 @@ fn merit(rule: &Rule) -> impl Ord {
 }
 
 /// Sentences that resemble each other share one of these: a name, or a pair of terms.
-fn keys(terms: &[Term]) -> impl Iterator<Item = u64> {
+fn keys(terms: &[Term]) -> impl Iterator<Item = [TermId; 2]> {
     terms.iter().enumerate().flat_map(|(place, term)| {
-        let pairs = terms[place + 1..].iter().map(|other| term.id.rotate_left(1) ^ other.id);
-        pairs.chain(term.is_name.then_some(term.id))
+        let pairs = terms[place + 1..].iter().map(|other| [term.id, other.id]);
+        pairs.chain(term.is_name.then_some([term.id; 2]))
     })
 }

@@ -1,46 +1,53 @@
-//! What a sentence is about: its telling words, and whether it is for or against each.
+//! What a sentence is about: its terms, and whether it is for or against each.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use xxhash_rust::xxh3::xxh3_64;
+use docket_text::stop_words::{CHANGE_WORDS, FUNCTION_WORDS, REVIEW_FILLER};
+use docket_text::{Folding, TermId, Token, TokenKind, Vocabulary, stem, tokens};
 
-/// Words that any review comment might hold, whatever its subject.
-const FILLER: &str = "a about above actually add after again all already also although always am \
-    an and another any anything anyway anywhere are aren't around as at base be because been \
-    before being below best better bit both but by can can't cannot case change code codebase \
-    consider consistency consistent could couldn't currently did didn't do does doesn't doing done \
-    each either else enough etc even ever every everywhere feel few fine fix for free from \
-    generally get give go good guess had has have having here how however i'd i'll i'm i've idea \
-    if in instead into is isn't it it's its just keep know least less let let's like likely little \
-    look lot make many may maybe me mean might mind minor missing more most much must my necessary \
-    need new nice nit normally note now of off ok okay on once one only or other otherwise our out \
-    over perhaps place please possible pr prefer pretty probably put quite rather really reason \
-    replace rest right same say see seem sense shall should similar simply since so some something \
-    still style such suggest suggestion sure take than thank that that's the their them then there \
-    there's these they thing think this those though through to too try two typically up us use \
-    used using usually very via want was way we we'd we'll we're we've well were what what's when \
-    where whether which while who why will with within won't worth would wouldn't yes yet you \
-    you're your";
-const NEGATIONS: &str = "avoid away delete discard discarding don't drop forget never no not omit \
-    remove shouldn't without";
+/// Words in which any rule might be put, whatever its subject.
+const ADVICE_WORDS: &str = "always base based case cases codebase consider consistency consistent \
+    enough free generally get gets getting give given gives go goes going instead keep keeping keeps \
+    least less mean means minor missing necessary normally note once place placed places possible \
+    prefer preferred prefers put putting reason reasons replace replaced replacing rest say says \
+    similar style take takes taking try trying two typically usually";
+const NEGATIONS: [&str; 15] = [
+    "avoid",
+    "away",
+    "delete",
+    "discard",
+    "discarding",
+    "don't",
+    "drop",
+    "forget",
+    "never",
+    "no",
+    "not",
+    "omit",
+    "remove",
+    "shouldn't",
+    "without",
+];
 /// Stems that reviewers use for one thing.
 const SYNONYMS: [(&str, &str); 6] = [
-    ("whitespac", "spac"),
+    ("whitespac", "space"),
     ("document", "doc"),
     ("docstr", "doc"),
     ("arg", "argument"),
     ("param", "argument"),
-    ("parameter", "argument"),
+    ("paramet", "argument"),
 ];
 const MOST_NAMES_A_SPAN: usize = 3;
 /// `if` or `x` is in too much code to be a subject by itself.
 const SHORTEST_NAME: usize = 3;
 
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    Vocabulary::new(Folding::Stem, &[FUNCTION_WORDS, REVIEW_FILLER, CHANGE_WORDS, ADVICE_WORDS])
+});
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Term {
-    /// The hash of its stem.
-    pub id: u64,
+    pub id: TermId,
     /// It names something in the code.
     pub is_name: bool,
     /// It follows "avoid", "instead of" or the like.
@@ -49,40 +56,34 @@ pub struct Term {
 
 /// Each term once, in order of id.
 pub fn terms(sentence: &str) -> Vec<Term> {
-    static FILLERS: LazyLock<HashSet<String>> =
-        LazyLock::new(|| FILLER.split(' ').map(stem).collect());
-    static NEGATORS: LazyLock<HashSet<&str>> = LazyLock::new(|| NEGATIONS.split(' ').collect());
-
-    let (mut terms, mut is_negated, mut previous) = (Vec::new(), false, String::new());
+    let (mut terms, mut is_negated, mut previous) = (Vec::new(), false, "");
     let mut add = |stem: &str, is_name, is_negated| {
-        terms.push(Term { id: xxh3_64(stem.as_bytes()), is_name, is_negated });
+        let usual = SYNONYMS.iter().find(|(from, _)| *from == stem).map_or(stem, |(_, to)| to);
+        terms.push(Term { id: TermId::of(usual), is_name, is_negated });
     };
-    for (place, part) in sentence.split('`').enumerate() {
-        if place % 2 == 1 {
-            let mut names = words(part).take(MOST_NAMES_A_SPAN).peekable();
-            if names.peek().is_none() && part.len() > 1 {
-                add(part, true, is_negated);
-            }
-            for name in names {
-                add(&stem(&name.to_lowercase()), name.len() >= SHORTEST_NAME, is_negated);
-            }
-            continue;
-        }
-        for (place, clause) in part.split([',', ';']).enumerate() {
-            is_negated &= place == 0;
-            for word in words(clause) {
-                let lower = word.to_lowercase();
-                let stem = stem(&lower);
-                if NEGATORS.contains(&*lower)
-                    || matches!((&*previous, &*lower), ("instead", "of") | ("rather", "than"))
-                {
-                    is_negated = !is_negated;
-                } else if !FILLERS.contains(&stem) {
-                    add(&stem, looks_like_code(word), is_negated);
+    for token in tokens(sentence) {
+        match token.kind {
+            TokenKind::Code => {
+                let code = token.without_backticks();
+                let mut names = tokens(code).flat_map(words_of).take(MOST_NAMES_A_SPAN).peekable();
+                if names.peek().is_none() && code.len() > 1 {
+                    add(code, true, is_negated);
                 }
-                previous = lower;
+                for name in names {
+                    add(&stem(&name.to_lowercase()), name.len() >= SHORTEST_NAME, is_negated);
+                }
+            }
+            TokenKind::Pause if [",", ";"].contains(&token.text) => is_negated = false,
+            TokenKind::Word if negates(previous, token.text) => is_negated = !is_negated,
+            _ => {
+                for word in words_of(token) {
+                    if let Some(term) = VOCABULARY.term(word) {
+                        add(&term, looks_like_code(word), is_negated);
+                    }
+                }
             }
         }
+        previous = token.text;
     }
     terms.sort_by_key(|term| term.id);
     terms.dedup_by_key(|term| term.id);
@@ -94,33 +95,18 @@ pub fn shared<'a>(ours: &'a [Term], theirs: &'a [Term]) -> impl Iterator<Item = 
     ours.iter().filter_map(|our| Some((*our, *theirs.iter().find(|their| their.id == our.id)?)))
 }
 
-/// How many threads use each term. The fewer, the more it says that two sentences share it.
-#[derive(Default)]
-pub struct Rarity {
-    threads: u32,
-    uses: HashMap<u64, u32>,
+/// Numbers, single letters and references belong to one thread, and not to a rule.
+fn words_of(token: Token<'_>) -> impl Iterator<Item = &str> {
+    token.between_apostrophes().filter(move |word| {
+        token.kind == TokenKind::Word && word.len() > 1 && word.contains(char::is_alphabetic)
+    })
 }
 
-impl Rarity {
-    pub fn count_thread<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) {
-        self.threads += 1;
-        let ids: HashSet<_> = terms.into_iter().map(|term| term.id).collect();
-        ids.into_iter().for_each(|id| *self.uses.entry(id).or_default() += 1);
-    }
-
-    pub fn weight(&self, terms: impl IntoIterator<Item = Term>) -> f64 {
-        // As if there were some more threads, lest in a short history the habit's own words be
-        // the commonest and count for least.
-        const UNSEEN: f64 = 100.0;
-        let uses = |term: Term| f64::from(self.uses.get(&term.id).copied().unwrap_or(1));
-        terms.into_iter().map(|it| ((f64::from(self.threads) + UNSEEN) / uses(it)).ln_1p()).sum()
-    }
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && !"_'#".contains(c));
-    let words = words.map(|word| word.trim_matches('\''));
-    words.filter(|word| word.len() > 1 && word.contains(char::is_alphabetic))
+fn negates(previous: &str, word: &str) -> bool {
+    let is = str::eq_ignore_ascii_case;
+    NEGATIONS.iter().any(|negation| is(word, negation))
+        || is(previous, "instead") && is(word, "of")
+        || is(previous, "rather") && is(word, "than")
 }
 
 /// `snake_case`, `camelCase` or `utf8`.
@@ -132,20 +118,25 @@ fn looks_like_code(word: &str) -> bool {
     })
 }
 
-/// Enough to make "spaces", "spacing" and "space" one term.
-fn stem(word: &str) -> String {
-    fn cut<'a>(word: &'a str, ending: &str, least: usize) -> Option<&'a str> {
-        word.strip_suffix(ending).filter(|rest| rest.len() >= least)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn synonyms_are_one_term() {
+        assert_eq!(terms("whitespace"), terms("spacing"));
+        assert_eq!(terms("documentation docstrings"), terms("docs"));
+        assert_eq!(terms("args params parameters"), terms("argument"));
     }
-    if let Some(rest) = cut(word, "ies", 3) {
-        return format!("{rest}y");
+
+    #[test]
+    fn a_negation_reaches_to_the_end_of_its_clause() {
+        let terms = terms("Don't log `secret_key`, prefer ids instead of names");
+        let flags = ["log", "secret_key", "id", "name"].map(|stem| {
+            let term = terms.iter().find(|term| term.id == TermId::of(stem)).unwrap();
+            (term.is_name, term.is_negated)
+        });
+        assert_eq!(flags, [(false, true), (true, true), (false, false), (false, true)]);
+        assert_eq!(terms.len(), 4);
     }
-    let word = cut(word, "s", 3).filter(|rest| !rest.ends_with('s')).unwrap_or(word);
-    let endings = [("ation", 4), ("ing", 3), ("ed", 3), ("e", 3)];
-    let word = endings.iter().find_map(|&(ending, least)| cut(word, ending, least)).unwrap_or(word);
-    let word = match word.as_bytes() {
-        [_, _, .., a, b] if a == b && b.is_ascii() => &word[..word.len() - 1],
-        _ => word,
-    };
-    SYNONYMS.iter().find(|(from, _)| *from == word).map_or(word, |(_, to)| to).into()
 }

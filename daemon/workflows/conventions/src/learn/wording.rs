@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use docket_text::prose::has_address;
 use regex::Regex;
 
 use super::prose::{self, masked};
@@ -130,7 +131,7 @@ pub fn is_plain(text: &str) -> bool {
         && text.split('`').enumerate().all(is_plain_part)
         && !masked(text).split(' ').any(is_emphasis)
         && prose::sentences(text).len() == 1
-        && !prose::is_address(text)
+        && !has_address(text)
         && !HOST.is_match(text)
 }
 
