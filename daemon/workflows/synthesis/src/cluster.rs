@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use docket_proto::synthesis::{Cluster, ClusterKind};
+use docket_text::lowercase_words;
+use docket_text::stop_words::FUNCTION_WORDS;
 use regex::RegexSet;
 
 use super::gather::OpenFinding;
-use super::prose::words;
 
 /// Titles share shorter runs of words by chance.
 const PHRASE_WORDS: usize = 3;
@@ -25,11 +26,6 @@ const THEMES: [(&str, &str); 8] = [
     ("injection", "sql injection|command injection|xss"),
 ];
 
-const STOP_WORDS: [&str; 20] = [
-    "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "in", "is", "it", "of", "on",
-    "or", "the", "to", "when", "with",
-];
-
 static THEME_PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
     RegexSet::new(THEMES.map(|(_, phrases)| format!(" (?:{phrases}) "))).expect("valid patterns")
 });
@@ -39,11 +35,14 @@ type Members = Vec<usize>;
 
 /// In display order.
 pub fn clusters(open: &[OpenFinding]) -> Vec<Cluster> {
-    let titles: Vec<_> = open.iter().map(|it| words(&it.finding.title)).collect();
+    let titles: Vec<_> = open.iter().map(|it| lowercase_words(&it.finding.title)).collect();
     let themes_of = |(it, title): (&OpenFinding, &Vec<String>)| {
         // The bar keeps a phrase from running from the title into the description.
-        let text =
-            format!(" {} | {} ", title.join(" "), words(&it.finding.description.line).join(" "));
+        let text = format!(
+            " {} | {} ",
+            title.join(" "),
+            lowercase_words(&it.finding.description.line).join(" ")
+        );
         THEME_PATTERNS.matches(&text).into_iter().collect()
     };
     let themes: Vec<Vec<usize>> = open.iter().zip(&titles).map(themes_of).collect();
@@ -70,8 +69,8 @@ pub fn clusters(open: &[OpenFinding]) -> Vec<Cluster> {
 
 /// One for each set of members, named by the phrase that comes first in the first one's title.
 fn phrase_clusters(open: &[OpenFinding], titles: &[Vec<String>]) -> BTreeMap<String, Members> {
-    let is_telling =
-        |phrase: &&[String]| !phrase.iter().any(|it| STOP_WORDS.contains(&it.as_str()));
+    let function_words: HashSet<_> = FUNCTION_WORDS.split_whitespace().collect();
+    let is_telling = |phrase: &&[String]| !phrase.iter().any(|it| function_words.contains(&**it));
     let phrases = |at: usize| titles[at].windows(PHRASE_WORDS).filter(is_telling);
     let mut unnamed = shared(open, phrases);
     let mut seen = HashSet::new();

@@ -1,16 +1,12 @@
 //! The keys at the top of a slice or a meta-plan.
 
-use docket_text::one_line;
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use docket_text::frontmatter::Scalars;
 
-/// Anything longer is read line by line.
-const MAX_YAML_BYTES: usize = 64 << 10;
 /// How many `---` lines are tried as its start. Each note above it may end in one.
 const MAX_MARKS: usize = 16;
 
 /// Everything is text, so that `08` and `1.10` stay as written. No value is empty.
-#[derive(Debug, Default, Deserialize, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Frontmatter {
     pub r#type: Text,
     pub kind: Text,
@@ -29,15 +25,8 @@ pub struct Frontmatter {
 }
 
 /// A value on one line. None if it is missing, null or blank.
-#[derive(Debug, Default, Deserialize, PartialEq)]
-#[serde(from = "Option<String>")]
+#[derive(Debug, Default, PartialEq)]
 pub struct Text(pub Option<String>);
-
-impl From<Option<String>> for Text {
-    fn from(value: Option<String>) -> Self {
-        Self(value.map(|value| one_line(&value)).filter(|value| !value.is_empty()))
-    }
-}
 
 impl Text {
     pub fn is(&self, word: &str) -> bool {
@@ -58,7 +47,7 @@ pub fn read(lines: &[&str]) -> (Frontmatter, usize) {
         // A rule under a note looks like an opening mark too.
         let first = block.iter().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
         if first.is_some_and(|line| line.contains(':')) {
-            let keys = from_yaml(&block.join("\n")).unwrap_or_else(|| from_lines(block));
+            let keys = Frontmatter::parse(&block.join("\n"));
             if keys != Frontmatter::default() {
                 return (keys, start + length);
             }
@@ -67,39 +56,27 @@ pub fn read(lines: &[&str]) -> (Frontmatter, usize) {
     (Frontmatter::default(), 0)
 }
 
-fn from_yaml(yaml: &str) -> Option<Frontmatter> {
-    let options = serde_saphyr::options! {
-        budget: serde_saphyr::budget! { max_depth: 16, max_aliases: 64, max_nodes: 4096 },
-        with_snippet: false,
-    };
-    let yaml = Some(yaml).filter(|yaml| yaml.len() <= MAX_YAML_BYTES)?;
-    serde_saphyr::from_str_with_options(yaml, options).ok()
-}
-
-/// Reads `key: value` lines. An indented line continues the one above.
-fn from_lines(block: &[&str]) -> Frontmatter {
-    let mut keys = Map::new();
-    for entry in block.chunk_by(|_, next| next.starts_with([' ', '\t'])) {
-        if let Some((key, value)) = entry.join(" ").split_once(':') {
-            let key = key.trim().to_ascii_lowercase();
-            keys.insert(key, scalar(value.trim()).map_or(Value::Null, Value::from));
+impl Frontmatter {
+    fn parse(yaml: &str) -> Self {
+        let keys = Scalars::read(yaml);
+        let text = |key| Text(keys.get(key));
+        Self {
+            r#type: text("type"),
+            kind: text("kind"),
+            slice: text("slice"),
+            name: text("name"),
+            title: text("title"),
+            parent_plan: text("parent_plan"),
+            initiative: text("initiative"),
+            slug: text("slug"),
+            branch: text("branch"),
+            status: text("status"),
+            status_note: text("status_note"),
+            status_updated: text("status_updated"),
+            created: text("created"),
+            date: text("date"),
         }
     }
-    serde_json::from_value(keys.into()).unwrap_or_default()
-}
-
-fn scalar(value: &str) -> Option<&str> {
-    let quoted = ['"', '\''].into_iter().find_map(|quote| {
-        let (inside, after) = value.strip_prefix(quote)?.rsplit_once(quote)?;
-        (after.is_empty() || after.trim_start().starts_with('#')).then_some(inside)
-    });
-    quoted.or_else(|| match value.split_once(' ') {
-        Some(("|" | "|-" | ">" | ">-", block)) => Some(block),
-        _ => {
-            let plain = value.split_once(" # ").map_or(value, |(plain, _comment)| plain.trim_end());
-            Some(plain).filter(|&plain| !matches!(plain, "~" | "null"))
-        }
-    })
 }
 
 #[cfg(test)]
@@ -143,15 +120,5 @@ mod tests {
             Frontmatter::default()
         );
         assert_eq!(read(&["---", "kind: slice", "## Code Review", "---"]).1, 2);
-    }
-
-    #[test]
-    fn aliases_and_nesting_are_bounded() {
-        let level = |n: u32| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(7));
-        let bomb = format!("a0: &a0 [x]\n{}", (1..10).map(level).collect::<String>());
-        for yaml in [bomb, format!("a: {}{}\n", "[".repeat(20_000), "]".repeat(20_000))] {
-            assert_eq!(from_yaml(&format!("{yaml}kind: slice")), None);
-            assert!(keys(&format!("---\n{yaml}kind: slice\n---")).kind.is("slice"));
-        }
     }
 }

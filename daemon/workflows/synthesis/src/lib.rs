@@ -12,7 +12,6 @@ mod listing;
 mod names;
 mod output;
 mod plans;
-mod prose;
 mod render;
 mod review;
 mod slice;

@@ -6,7 +6,7 @@ use proptest::sample::select;
 use serde_json::{Value, json};
 
 use super::{File, report, review};
-use crate::identity::{self, Availability, Words};
+use crate::identity::{self, Availability, terms};
 use crate::run::{Run, Tracked};
 use crate::store::RunId;
 use crate::submission::{Report, Submission};
@@ -114,9 +114,9 @@ fn paired_slowly(reports: &[Report], findings: &[Tracked]) -> Vec<Option<usize>>
         let mut pairs = Vec::new();
         for (at, report) in reports.iter().enumerate() {
             for (stored, finding) in findings.iter().enumerate() {
-                let score =
-                    Words::of(&report.title).score(&Words::of(finding.title.as_ref().unwrap()));
-                let permille = score.shared * 1000 / score.all;
+                let overlap = terms(&report.title).overlap(&terms(finding.title.as_ref().unwrap()));
+                let all = overlap.ours + overlap.theirs - overlap.shared;
+                let permille = overlap.shared * 1000 / all.max(1);
                 let apart = report.line.zip(finding.line).map_or(u32::MAX, |(a, b)| a.abs_diff(b));
                 let holds = match (rule, finding.artifact.as_ref() == Some(&report.artifact)) {
                     ("reworded", true) => permille >= 600,

@@ -1,13 +1,14 @@
 //! Faults of the frontmatter and of the main file's name.
 
 use docket_proto::skills::{Kind, Level, Rule};
+use docket_text::frontmatter::{self, Frontmatter};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::{Fault, quoted};
 use crate::collection::{Skill, as_switch};
-use crate::frontmatter::{self, Document, Frontmatter};
+use crate::frontmatter::Document;
 use crate::paths;
 use crate::target::Target;
 

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use docket_proto::skills::{Kind, Level, Rule};
+use docket_text::Share;
 
 use super::{Fault, quoted};
 use crate::collection::{Collection, Skill};
 use crate::paths;
 
-const TOO_ALIKE: f64 = 0.8;
+const TOO_ALIKE: Share = Share::percent(80);
 
 pub(super) struct Siblings<'a> {
     collection: &'a Collection,
@@ -62,7 +63,7 @@ impl<'a> Siblings<'a> {
             }
             None => {
                 let (closest, similarity) = self.closest(skill)?;
-                let (name, share) = (quoted(&closest.name), similarity * 100.0);
+                let (name, share) = (quoted(&closest.name), similarity.as_f64() * 100.0);
                 (Level::Warning, format!("the description is {share:.0}% like that of {name}"))
             }
         };
@@ -70,7 +71,7 @@ impl<'a> Siblings<'a> {
         Some(Fault::new((Rule::DescriptionCollision, level), line, message, fix))
     }
 
-    fn closest(&self, skill: &Skill) -> Option<(&Skill, f64)> {
+    fn closest(&self, skill: &Skill) -> Option<(&Skill, Share)> {
         let alike = self.collection.likeness.alike(skill.index, TOO_ALIKE);
         alike
             .map(|(other, similarity)| (&self.collection.skills[other], similarity))
@@ -78,13 +79,13 @@ impl<'a> Siblings<'a> {
             .filter(|(other, _)| {
                 !self.names_itself(skill, other) && !self.names_itself(other, skill)
             })
-            .max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.index.cmp(&a.0.index)))
+            .max_by(|a, b| a.1.cmp(&b.1).then(b.0.index.cmp(&a.0.index)))
     }
 
     /// Descriptions from one template differ by the product that each skill is named after.
     fn names_itself(&self, skill: &Skill, other: &Skill) -> bool {
         let name = skill.name.to_lowercase().replace(['-', '_', ' '], "");
         let words = |skill: &Skill| self.collection.likeness.words(skill.index);
-        words(skill).difference(words(other)).any(|word| name.contains(word))
+        words(skill).iter().any(|word| name.contains(word) && !words(other).contains(word))
     }
 }

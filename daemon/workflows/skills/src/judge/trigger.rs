@@ -129,7 +129,7 @@ fn field<'a>(collection: &'a Collection, skill: &'a Skill) -> Vec<&'a Skill> {
     let similarity =
         |other: &'a Skill| (collection.likeness.similarity(skill.index, other.index), other);
     let mut rivals: Vec<_> = collection.skills.iter().map(similarity).collect();
-    rivals.sort_by(|a, b| b.0.total_cmp(&a.0));
+    rivals.sort_by_key(|&(similarity, _)| std::cmp::Reverse(similarity));
     let mut names = HashSet::from([&skill.name]);
     let rivals =
         rivals.into_iter().map(|(_, rival)| rival).filter(|rival| names.insert(&rival.name));

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use docket_proto::counted;
+use docket_text::Share;
 use regex::Regex;
 use serde::Deserialize;
 
@@ -14,7 +15,7 @@ use crate::regex;
 use crate::source::Source;
 
 const SHORTEST_PURPOSE: usize = 15;
-const TOO_ALIKE: f64 = 0.5;
+const TOO_ALIKE: Share = Share::percent(50);
 const WORDS_A_VAGUE_LINE: usize = 300;
 const SHELL_TAGS: [&str; 6] = ["sh", "bash", "shell", "zsh", "console", "powershell"];
 /// A few examples show the habit.
@@ -159,7 +160,7 @@ fn generic_description(subject: &Subject<'_>) -> Finding {
         return Finding::no("There is no description to judge.");
     }
     let is_specific =
-        |word: &&String| !RUBRIC.phrases.generic_stems.iter().any(|it| word.starts_with(it));
+        |word: &&str| !RUBRIC.phrases.generic_stems.iter().any(|it| word.starts_with(it));
     let specific =
         subject.collection.likeness.words(skill.index).iter().filter(is_specific).count();
     let why = format!("The description has {}.", counted(specific, "specific word"));
@@ -179,7 +180,7 @@ fn distinct_description(subject: &Subject<'_>) -> Finding {
     let mut alike = collection.likeness.alike(skill.index, TOO_ALIKE);
     let finding = match alike.find(|&(other, _)| collection.skills[other].name != skill.name) {
         Some((other, similarity)) => {
-            let (share, name) = (similarity * 100.0, &collection.skills[other].name);
+            let (share, name) = (similarity.as_f64() * 100.0, &collection.skills[other].name);
             Finding::no(format!("The description is {share:.0}% like that of `{name}`."))
         }
         None => Finding::yes("No other skill's description shares half of its words."),

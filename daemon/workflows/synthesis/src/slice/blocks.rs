@@ -3,9 +3,9 @@
 //! A CommonMark parser would let one forgotten closing mark swallow every finding after it.
 
 use docket_proto::synthesis::SliceWarningCode as Code;
+use docket_text::outside_code;
 
 use super::Remark;
-use crate::prose::outside_code;
 
 pub struct Line {
     /// From 1.

@@ -1,9 +1,9 @@
 //! Decides where each finding of a tier starts, and which lines are whose.
 
 use docket_proto::synthesis::Tier;
+use docket_text::lowercase_words;
 
 use super::token::{self, Kind, Label, Token, after_separator, id_and_title, without_numbering};
-use crate::prose::words;
 
 /// A finding as it is written.
 #[derive(Default)]
@@ -157,7 +157,7 @@ fn without_id<'a>(token: &Token<'a>) -> Option<Draft<'a>> {
         _ => return None,
     };
     let is_none = matches!(
-        words(title).join(" ").as_str(),
+        lowercase_words(title).join(" ").as_str(),
         "none" | "none found" | "none identified" | "n a"
     );
     (!is_none).then(|| Draft::new(None, without_numbering(title), rest))
@@ -199,7 +199,7 @@ fn ids_first<'a>(part: &'a [Token<'a>]) -> Vec<&'a Token<'a>> {
 
 /// Whether a line begins by saying that there is nothing to report.
 pub fn says_none(line: &str) -> bool {
-    let words = words(token::after_bullet(line).unwrap_or(line));
+    let words = lowercase_words(token::after_bullet(line).unwrap_or(line));
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["none" | "nothing", ..] | ["n", "a", ..] => true,
         ["no", ref rest @ ..] => rest.iter().take(2).any(|it| matches!(*it, "issues" | "findings")),

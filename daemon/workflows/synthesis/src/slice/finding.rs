@@ -1,14 +1,13 @@
 //! What the fields of a finding mean.
 
 use docket_proto::synthesis::{SliceWarningCode as Code, StatusTag, Tier};
-use docket_text::{abridged, one_line};
+use docket_text::{abridged, lowercase_words, one_line, sentences, words};
 use serde::{Deserialize, Serialize};
 
 use super::Remark;
 use super::drafts::{Draft, Piece};
 use super::places::Places;
 use super::token::Label;
-use crate::prose::{first_sentence, words};
 
 /// How much of a status is quoted back.
 const STATUS_CHARS: usize = 200;
@@ -97,7 +96,7 @@ impl SliceFinding {
     pub fn summary(&self) -> &str {
         match (self.title.as_str(), self.description.line.as_str()) {
             ("", "") => "(no description)",
-            ("", description) => first_sentence(description),
+            ("", description) => sentences(description).next().unwrap_or(description),
             (title, _) => title,
         }
     }
@@ -105,15 +104,15 @@ impl SliceFinding {
 
 /// The tier that is the first word of `text`.
 pub fn tier_named(text: &str) -> Option<Tier> {
-    let first = words(text).into_iter().next()?;
+    let first = words(text).next()?;
     [Tier::Critical, Tier::Important, Tier::Minor]
         .into_iter()
-        .find(|it| it.label().eq_ignore_ascii_case(&first))
+        .find(|it| it.label().eq_ignore_ascii_case(first))
 }
 
 impl Status {
     fn of(text: &str) -> Self {
-        let words = words(text);
+        let words = lowercase_words(text);
         // `~~resolved~~` and `[ ] resolved` do not say that it is.
         let is_plain = text.trim_start_matches('_').starts_with(char::is_alphabetic);
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use docket_proto::synthesis::{MergeVerdict, SliceWarningCode as Code, Tier};
+use docket_text::lowercase_words;
 
 use super::drafts::{self, Draft};
 use super::finding::{SliceFinding, tier_named};
 use super::token::{self, Kind, Label, Token};
 use super::{Remark, blocks};
-use crate::prose::words;
 
 /// The subsections that hold no findings.
 const ASIDES: [&[&str]; 4] =
@@ -109,7 +109,7 @@ fn parts<'a>(section: &'a [Token<'a>]) -> Vec<(Option<Tier>, &'a [Token<'a>])> {
 }
 
 fn begins(heading: &str, name: &[&str]) -> bool {
-    words(heading).get(..name.len()).is_some_and(|start| start == name)
+    lowercase_words(heading).get(..name.len()).is_some_and(|start| start == name)
 }
 
 /// For a part that gave no finding: what may have been meant as one.
@@ -142,7 +142,7 @@ fn verdict(section: &[Token]) -> Option<MergeVerdict> {
         prose.find_map(|(at, it)| Some((at, token::verdict_answer(it.text)?)))?;
     // The answer may stand on the next line.
     let lines = [after].into_iter().chain(section[at + 1..].iter().map(|token| token.text));
-    let answer = lines.map(words).find(|words| !words.is_empty()).unwrap_or_default();
+    let answer = lines.map(lowercase_words).find(|words| !words.is_empty()).unwrap_or_default();
     Some(match answer.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["with", "fixes", ..] | ["yes", "with", ..] => MergeVerdict::WithFixes,
         ["yes", ..] => MergeVerdict::Ready,

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
+use docket_text::words;
 use regex::Regex;
 
 use super::blocks::Line;
 use crate::names::leading_digits;
-use crate::prose::words;
 
 // As in CommonMark.
 const CODE_INDENT: usize = 4;
@@ -112,7 +112,8 @@ fn kind(line: &str) -> Kind<'_> {
     }
     let item = after_bullet(text);
     let content = item.unwrap_or(text);
-    if is_rule(text) || verdict_answer(content).is_some_and(|(before, _)| words(before).is_empty())
+    if is_rule(text)
+        || verdict_answer(content).is_some_and(|(before, _)| words(before).next().is_none())
     {
         return Kind::Break;
     }
@@ -226,6 +227,6 @@ pub fn verdict_answer(line: &str) -> Option<(&str, &str)> {
     let at = line.to_ascii_lowercase().rfind(QUESTION)?;
     let (before, after) = (&line[..at], &line[at + QUESTION.len()..]);
     let next = after.trim_start_matches(['*', '_', ' ']);
-    let stands_alone = words(before).is_empty() && !next.starts_with(char::is_lowercase);
+    let stands_alone = words(before).next().is_none() && !next.starts_with(char::is_lowercase);
     (next.starts_with('?') || stands_alone).then_some((before, after))
 }
