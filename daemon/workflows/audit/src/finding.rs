@@ -69,7 +69,7 @@ impl PullContext {
     }
 }
 
-/// The findings of each dossier, in order.
+/// The findings of each pull request, in order.
 pub fn check(
     job: &Job,
     checkout: &Checkout<'_>,

@@ -56,7 +56,7 @@ impl State {
 
 #[derive(Serialize, Deserialize)]
 struct PullFindings {
-    /// The fingerprint of the dossier that they come from.
+    /// The fingerprint of the [`PullContext`] that they come from.
     context: u64,
     checked: Vec<Checked>,
 }

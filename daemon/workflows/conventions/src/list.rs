@@ -7,6 +7,7 @@ use docket_proto::conventions::{Conventions, ConventionsParams, History, History
 use docket_proto::{Error, ErrorCode, Result};
 
 use super::mirror::IndexedStore;
+use super::rules::LONGEST_QUOTE;
 use super::rules::entry::{Key, PENDING};
 use super::rules::view;
 
@@ -49,8 +50,10 @@ pub fn history(job: &Job, params: &HistoryParams) -> Result<History> {
         || history.candidate.is_some()
         || history.anti_pattern.is_some();
     if !is_stored && history.changes.is_empty() && history.warnings.is_empty() {
-        let message =
-            format!("nothing is known of \"{}\"", docket_text::abridged(&params.text, 100));
+        let message = format!(
+            "nothing is known of \"{}\"",
+            docket_text::abridged(&params.text, LONGEST_QUOTE)
+        );
         let hint = "Give the whole text, as `docket conventions list` shows it.";
         return Err(Error::new(ErrorCode::NotFound, message, hint));
     }

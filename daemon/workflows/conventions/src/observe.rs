@@ -7,6 +7,7 @@ use docket_core::job::Job;
 use docket_proto::conventions::{Citation, Effect, Intent, ObserveParams, Observed};
 use docket_proto::{Error, ErrorCode, Result, project_root};
 
+use super::rules::LONGEST_QUOTE;
 use super::rules::changelog::Step;
 use super::rules::entry::{self, Key, TEXT_LIMIT};
 use super::rules::gather::{self, CheckedObservation, Decided};
@@ -36,9 +37,9 @@ pub fn observe(job: &Job, params: &ObserveParams) -> Result<Observed> {
 
     let (conventions, changelog) = (store.entries(CONVENTIONS)?, store.changelog()?);
     let decided = Decided { conventions: &conventions, changelog: &changelog };
-    let sighting = CheckedObservation { text, session, evidence };
+    let checked = CheckedObservation { text, session, evidence };
     let observed =
-        store.update_entries(CANDIDATES, |it| decided.record(it, &sighting, &store.now))?;
+        store.update_entries(CANDIDATES, |it| decided.record(it, &checked, &store.now))?;
     follow_up(&store, std::slice::from_ref(&observed))?;
     Ok(observed)
 }
@@ -80,7 +81,7 @@ fn checked_evidence(root: &Path, evidence: &[Citation]) -> Result<Vec<Citation>>
         let file = relative(root, given).ok_or_else(|| {
             refuse(format!(
                 "\"{}\" is not a file of the project",
-                docket_text::abridged(given, 100)
+                docket_text::abridged(given, LONGEST_QUOTE)
             ))
         })?;
         let snippet = cited.snippet.as_deref().map(|it| docket_text::abridged(it, SNIPPET_LIMIT));

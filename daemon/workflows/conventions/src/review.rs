@@ -5,6 +5,7 @@ use docket_proto::conventions::{Change, Queue, QueueParams, Ruling, RulingParams
 use docket_proto::{Error, ErrorCode, Result};
 use serde_json::Value;
 
+use super::rules::LONGEST_QUOTE;
 use super::rules::changelog::{Changelog, Step};
 use super::rules::decision::Decision;
 use super::rules::entry::{self, Entry, Key, TEXT_LIMIT};
@@ -56,7 +57,8 @@ pub fn decide(job: &Job, params: &RulingParams) -> Result<Change> {
 
 pub fn unreject(job: &Job, params: &UnrejectParams) -> Result<Change> {
     let not_rejected = || {
-        let message = format!("\"{}\" is not rejected", docket_text::abridged(&params.text, 100));
+        let message =
+            format!("\"{}\" is not rejected", docket_text::abridged(&params.text, LONGEST_QUOTE));
         Error::new(ErrorCode::NotFound, message, "`docket conventions list` shows the rejections.")
     };
     let store = Store::existing(job, &params.root)?.ok_or_else(not_rejected)?;
@@ -94,6 +96,7 @@ fn not_pending(text: &str, candidates: &[Value], changelog: &Changelog) -> Error
     } else {
         "Give the whole text, as `docket conventions list` shows it.".into()
     };
-    let message = format!("\"{}\" is not pending review", docket_text::abridged(text, 100));
+    let message =
+        format!("\"{}\" is not pending review", docket_text::abridged(text, LONGEST_QUOTE));
     Error::new(ErrorCode::NotFound, message, hint)
 }

@@ -1,7 +1,7 @@
 //! Observations that cite a review thread. However it is worded, a thread counts once.
 //!
 //! A candidate's evidence names its threads, but a rejection deletes the candidate, and so does the
-//! plugin's approval. A ledger therefore says what text each thread went to. It is written ahead of
+//! plugin's approval. A log therefore says what text each thread went to. It is written ahead of
 //! the candidates, and believed only while a person's decision on that text stands, so neither a
 //! crash nor a lifted rejection leaves a thread that can never count.
 
@@ -112,7 +112,7 @@ impl StoreHistory {
                 return Observed::builder().effect(Effect::Repeated).text(text.clone()).build();
             }
             let text = earlier_wordings.get(&Key::of(&thread.text)).unwrap_or(&thread.text);
-            let observed = decided.record(candidates, &sighting(thread, text), now);
+            let observed = decided.record(candidates, &as_observation(thread, text), now);
             counted.insert(thread.url.clone(), observed.text.clone());
             observed
         };
@@ -138,7 +138,7 @@ impl StoreHistory {
     }
 }
 
-fn sighting(thread: &ThreadObservation, text: &str) -> CheckedObservation {
+fn as_observation(thread: &ThreadObservation, text: &str) -> CheckedObservation {
     let citation = Citation::builder()
         .maybe_file(thread.file.clone())
         .maybe_line(thread.line)

@@ -58,7 +58,7 @@ impl Entry {
         })?;
         let round = run.streak(&submission.gate).rounds_used + 1;
         let obstacles = verdict::obstacles(run, submission, &update, round);
-        let (warnings, mut remarks): (Vec<_>, Vec<_>) = run.oddities().into_iter().unzip();
+        let (warnings, mut remarks): (Vec<_>, Vec<_>) = run.reading_warnings().into_iter().unzip();
         let mut entry = Self {
             gate: submission.gate.clone(),
             round,

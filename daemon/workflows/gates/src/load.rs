@@ -40,7 +40,7 @@ pub fn load(
         }
     };
     answer.review_context_loaded = true;
-    (answer.warnings, answer.explanations) = run.oddities().into_iter().unzip();
+    (answer.warnings, answer.explanations) = run.reading_warnings().into_iter().unzip();
     answer.unresolved_findings = run.ids_where(Tracked::is_unresolved);
     answer.blocking = run.ids_where(Tracked::blocks);
     answer.findings = run.records();

@@ -12,7 +12,7 @@ use super::rubric::{RUBRIC, RubricAnswers, points};
 
 const TOP: u8 = 10;
 const BLOCKED: u8 = 3;
-/// What each risk level starts below. `docs/skills.md` and the sentences in [`risk`] say the same.
+/// The scores that keep the risk down. The sentences in [`risk`] name them too.
 mod least {
     /// In scope and safety, or the risk is critical.
     pub const VITAL: u8 = 6;

@@ -12,7 +12,7 @@ use super::render::GENERATED;
 pub fn save(root: &Path, output: &str, text: &str, only_if_changed: bool) -> Result<bool> {
     let path = root.join(output);
     files::refuse_links(root, &path)?;
-    let is_current = |old: String| timeless(&old).eq(timeless(text));
+    let is_current = |old: String| lines_without_timestamp(&old).eq(lines_without_timestamp(text));
     if only_if_changed && read::text(&path, 2 * text.len() as u64).is_ok_and(is_current) {
         return Ok(false);
     }
@@ -22,6 +22,6 @@ pub fn save(root: &Path, output: &str, text: &str, only_if_changed: bool) -> Res
     Ok(true)
 }
 
-fn timeless(text: &str) -> impl Iterator<Item = &str> {
+fn lines_without_timestamp(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter(|line| !line.starts_with(GENERATED))
 }

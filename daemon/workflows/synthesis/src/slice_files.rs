@@ -14,6 +14,8 @@ use super::slice::{Slice, Stage};
 
 /// For a slice or a meta-plan.
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
+/// A slice moves on at most three times: once into each later folder.
+const MOST_RELISTINGS: usize = 3;
 
 /// None for a file that is no slice.
 const SLICES: Mirror<Option<Slice>> = Table::new("derived/slices");
@@ -27,7 +29,7 @@ const FOLDERS: [(&str, Stage); 4] = [
 ];
 
 pub fn slices(index: &Index, root: &Path) -> Result<Vec<Slice>> {
-    let mut retries = 0..3;
+    let mut retries = 0..MOST_RELISTINGS;
     loop {
         let files = listing(root)?;
         let slices = index.mirror(SLICES, root, &files, |path| read(root, path))?;

@@ -125,8 +125,8 @@ impl Threads {
             .collect();
 
         for Checked { finding, .. } in findings.iter_mut() {
-            let tellings: Vec<_> = finding.ids().map(|id| by_id.get(id).copied()).collect();
-            weigh::readings(finding, model, &tellings);
+            let own: Vec<_> = finding.ids().map(|id| by_id.get(id).copied()).collect();
+            weigh::apply_readings(finding, model, &own);
         }
 
         let picks = read
@@ -137,7 +137,7 @@ impl Threads {
             finding::check(audit.job, audit.checkout, &contexts)?.into_iter().flatten()
         {
             if let Some(answer) = by_id.get(checked.finding.id.as_str()) {
-                weigh::sign(&mut checked.finding, model, &answer.reason);
+                weigh::mark_as_judged(&mut checked.finding, model, &answer.reason);
             }
             findings.extend(audit.scope.admit(checked));
         }
@@ -160,7 +160,8 @@ fn contexts(
         };
         let as_read = marker::without_markers(&pull);
         let candidates = picks.iter().filter_map(|(thread_ref, Answer { result, .. })| {
-            let (turn, confidence) = (result.comment?.checked_sub(1)?, weigh::alone(result));
+            let (turn, confidence) =
+                (result.comment?.checked_sub(1)?, weigh::confidence_alone(result));
             let mut candidate = triage.nominated(&as_read, thread_ref.index, turn, confidence)?;
             markers.add_ticket(&mut candidate);
             Some(candidate)

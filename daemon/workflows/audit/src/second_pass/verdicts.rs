@@ -110,7 +110,7 @@ impl Cases {
             if let Some(answer) = answer {
                 let Checked { finding, gap, .. } = &mut findings[position];
                 let facts = Facts { has_gap: gap.is_some(), is_intact: item.is_intact() };
-                weigh::ruling(finding, facts, session.model(IsOwed::TIER), answer);
+                weigh::apply_verdict(finding, facts, session.model(IsOwed::TIER), answer);
             }
         }
         Ok(answers.iter().filter(|answer| answer.is_none()).count())

@@ -14,18 +14,22 @@ pub fn confidence_schema() -> Value {
 }
 
 /// What a reading is worth by itself. High must be nearly always right, which no model has shown.
-pub fn alone(reading: &DeferralAnswer) -> Confidence {
+pub fn confidence_alone(reading: &DeferralAnswer) -> Confidence {
     reading.confidence.max(Confidence::Medium)
 }
 
 /// Moves the confidence of `finding` by the model's reading of each place where it was said.
-pub fn readings(finding: &mut Finding, model: &str, tellings: &[Option<&Answer<DeferralAnswer>>]) {
-    let deferring = tellings.iter().flatten().filter(|answer| answer.result.deferred);
+pub fn apply_readings(
+    finding: &mut Finding,
+    model: &str,
+    answers: &[Option<&Answer<DeferralAnswer>>],
+) {
+    let deferring = answers.iter().flatten().filter(|answer| answer.result.deferred);
     let (answer, confidence) = match deferring.min_by_key(|answer| answer.result.confidence) {
-        Some(surest) => (surest, finding.confidence.min(alone(&surest.result))),
+        Some(surest) => (surest, finding.confidence.min(confidence_alone(&surest.result))),
         None if finding.signal == Signal::ReviewFlag => return,
         // A telling that the model did not read may be the one that defers.
-        None => match tellings {
+        None => match answers {
             [Some(first), rest @ ..] if rest.iter().all(Option::is_some) => {
                 (first, one_step_down(finding.confidence))
             }
@@ -33,7 +37,7 @@ pub fn readings(finding: &mut Finding, model: &str, tellings: &[Option<&Answer<D
         },
     };
     if confidence != finding.confidence {
-        sign(finding, model, &answer.reason);
+        mark_as_judged(finding, model, &answer.reason);
         finding.confidence = confidence;
     }
 }
@@ -52,7 +56,12 @@ pub struct Facts {
 }
 
 /// Gives `finding` the model's verdict, unless that would settle it on weak grounds.
-pub fn ruling(finding: &mut Finding, facts: Facts, model: &str, answer: &Answer<OwedAnswer>) {
+pub fn apply_verdict(
+    finding: &mut Finding,
+    facts: Facts,
+    model: &str,
+    answer: &Answer<OwedAnswer>,
+) {
     let OwedAnswer { classification, confidence } = answer.result;
     let settles = ![Classification::Valid, finding.classification].contains(&classification);
     let is_unfounded =
@@ -60,13 +69,13 @@ pub fn ruling(finding: &mut Finding, facts: Facts, model: &str, answer: &Answer<
     if is_unfounded || (settles && confidence == Confidence::Low) {
         return;
     }
-    sign(finding, model, &answer.reason);
+    mark_as_judged(finding, model, &answer.reason);
     finding.classification = classification;
     finding.verdict_confidence = if facts.has_gap { Confidence::Low } else { confidence };
 }
 
 /// Labels `finding` as judged by `model`. Called before a change, it keeps what docket had found.
-pub fn sign(finding: &mut Finding, model: &str, reason: &str) {
+pub fn mark_as_judged(finding: &mut Finding, model: &str, reason: &str) {
     if let Some(opinion) = &mut finding.model {
         (opinion.name, opinion.reason) = (model.into(), reason.into());
         return;
@@ -106,14 +115,14 @@ mod tests {
     }
 
     /// Each telling is whether a sure model saw a deferral, if it answered.
-    fn after(signal: Signal, offline: Confidence, tellings: &[Option<bool>]) -> Confidence {
+    fn after(signal: Signal, offline: Confidence, answers: &[Option<bool>]) -> Confidence {
         let answer = |deferred| Answer {
             reason: String::new(),
             result: DeferralAnswer { deferred, confidence: High, comment: None },
         };
-        let answers: Vec<_> = tellings.iter().map(|telling| telling.map(answer)).collect();
+        let answers: Vec<_> = answers.iter().map(|deferred| deferred.map(answer)).collect();
         let mut finding = finding(signal, offline);
-        readings(&mut finding, "", &answers.iter().map(Option::as_ref).collect::<Vec<_>>());
+        apply_readings(&mut finding, "", &answers.iter().map(Option::as_ref).collect::<Vec<_>>());
         assert_eq!(finding.model.is_some(), finding.confidence != offline);
         finding.confidence
     }
@@ -139,7 +148,7 @@ mod tests {
         let outcome = |classification, confidence, facts| {
             let mut finding = finding(Signal::Keyword, High);
             let result = OwedAnswer { classification, confidence };
-            ruling(&mut finding, facts, "", &Answer { reason: String::new(), result });
+            apply_verdict(&mut finding, facts, "", &Answer { reason: String::new(), result });
             finding.model.map(|_| (finding.classification, finding.verdict_confidence))
         };
         let changed = Facts::default();

@@ -122,7 +122,7 @@ impl Trail {
             Some(blob) => Some(Entry { path: path.clone(), blob: blob.clone() }),
             None => renamed_to(code, &self.last.file, changes)?,
         };
-        let effect = match carry(code, &self.last, reach, successor, changes)? {
+        let effect = match position_after(code, &self.last, reach, successor, changes)? {
             Outcome::At(site, effect) => {
                 self.last = site;
                 effect
@@ -142,7 +142,7 @@ impl Trail {
 }
 
 /// Where `site` is after a commit that turned its file into `successor`.
-fn carry(
+fn position_after(
     code: &mut Code<'_>,
     site: &Site,
     reach: usize,
@@ -163,8 +163,8 @@ fn carry(
                 let commented = line.saturating_sub(reach)..line + 1;
                 let mut effect = effect_on(&hunks, &commented);
                 if is_near(effect) {
-                    effect =
-                        harmless(code, &site.file, &file, &hunks, &commented)?.unwrap_or(effect);
+                    effect = harmless_effect(code, &site.file, &file, &hunks, &commented)?
+                        .unwrap_or(effect);
                 }
                 return Ok(Outcome::At(Site { file, line: Some(kept) }, effect));
             }
@@ -201,7 +201,7 @@ fn carry(
     let is_small = hunk.before.len() <= reach + SMALL_CHANGE_MARGIN;
     let (line, effect) = match in_place {
         Some(fit) if fit.score >= EDITED_FIT => {
-            let harmless = harmless(code, &site.file, &file, &hunks, &snippet.range())?;
+            let harmless = harmless_effect(code, &site.file, &file, &hunks, &snippet.range())?;
             (fit.line, harmless.unwrap_or(Effect::Edited))
         }
         Some(fit) if block_stays || is_small => (fit.line, Effect::Rewritten),
@@ -228,7 +228,7 @@ fn is_near(effect: Effect) -> bool {
 }
 
 /// The effect of changes near the commented lines, if they leave the code itself as it was.
-fn harmless(
+fn harmless_effect(
     code: &mut Code<'_>,
     old: &Entry,
     new: &Entry,

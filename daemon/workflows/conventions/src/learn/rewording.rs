@@ -84,7 +84,7 @@ pub fn reword(
     // A consent of its own: leave to send a few sentences is no leave for an audit to send code.
     let ids: Vec<_> = collections.iter().map(|it| format!("habits of {}", it.id)).collect();
     let consent = Consent { repository: &ids.join(" and "), is_given: request.consent };
-    let mut session = Session::open(job, profile, &consent, || cargo(&drafts))?;
+    let mut session = Session::open(job, profile, &consent, || what_is_sent(&drafts))?;
 
     let answers = session.ask::<Rewording>(&drafts)?;
     let unanswered = answers.iter().filter(|answer| answer.is_none()).count();
@@ -111,7 +111,7 @@ fn draft(lesson: &Lesson) -> Draft {
 }
 
 /// What the user is asked to let go.
-fn cargo(drafts: &[Draft]) -> Result<String> {
+fn what_is_sent(drafts: &[Draft]) -> Result<String> {
     Ok(format!(
         "{} from this repository's review comments, about {} (about {} kB)",
         counted(drafts.iter().map(|draft| draft.comments.len()).sum::<usize>(), "sentence"),

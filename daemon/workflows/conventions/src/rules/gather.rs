@@ -28,20 +28,20 @@ impl Decided<'_> {
     pub fn record(
         &self,
         candidates: &mut Vec<Value>,
-        sighting: &CheckedObservation,
+        observation: &CheckedObservation,
         now: &str,
     ) -> Observed {
-        let key = Key::of(&sighting.text);
+        let key = Key::of(&observation.text);
         if let Some((effect, text)) = self.settles(&key) {
             return Observed::builder().effect(effect).text(text.into()).build();
         }
         let known = candidates.iter().position(|candidate| candidate.has_key(&key));
         let place = known.unwrap_or_else(|| {
-            candidates.push(unseen_candidate(sighting, now));
+            candidates.push(unseen_candidate(observation, now));
             candidates.len() - 1
         });
         let candidate = &mut candidates[place];
-        count(candidate, sighting);
+        count(candidate, observation);
         let effect = match known {
             None => Effect::Created,
             Some(_) if self.promote(candidate, now).is_some() => Effect::Promoted,
@@ -92,14 +92,14 @@ fn stands_for(convention: &Value, key: &Key) -> bool {
     convention.is_active() && (convention.has_key(key) || convention["from_candidate"].has_key(key))
 }
 
-fn unseen_candidate(sighting: &CheckedObservation, now: &str) -> Value {
+fn unseen_candidate(observation: &CheckedObservation, now: &str) -> Value {
     json!({
-        "text": sighting.text,
+        "text": observation.text,
         "classification": "intentional",
         "confidence": FIRST_CONFIDENCE,
         "source": "extraction",
         "created_at": now,
-        "session_id": sighting.session,
+        "session_id": observation.session,
         "observations": 0,
         "sessions_seen": [],
         "evidence": [],
@@ -107,15 +107,15 @@ fn unseen_candidate(sighting: &CheckedObservation, now: &str) -> Value {
     })
 }
 
-fn count(candidate: &mut Value, sighting: &CheckedObservation) {
+fn count(candidate: &mut Value, observation: &CheckedObservation) {
     // An entry that lacks the count was still seen once.
     let before = candidate.count("observations").unwrap_or(1);
     candidate["observations"] = before.saturating_add(1).into();
-    if !candidate.sessions().contains(&sighting.session) {
-        candidate.push_to("sessions_seen", sighting.session.as_str().into());
+    if !candidate.sessions().contains(&observation.session) {
+        candidate.push_to("sessions_seen", observation.session.as_str().into());
     }
     let mut cited = view::citations(candidate);
-    for new in &sighting.evidence {
+    for new in &observation.evidence {
         let is_same =
             |old: &Citation| (&old.file, old.line, &old.url) == (&new.file, new.line, &new.url);
         if !cited.iter().any(is_same) {

@@ -13,3 +13,6 @@ pub mod layout;
 pub mod reward;
 pub mod scope;
 pub mod view;
+
+/// In characters, of a text that an error repeats, so that the message stays one line.
+pub const LONGEST_QUOTE: usize = 100;

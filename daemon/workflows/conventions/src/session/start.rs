@@ -26,12 +26,12 @@ pub fn start(job: &Job, params: &StartSessionParams) -> Result<StartedSession> {
     let count = store.update(LIFECYCLE, format::lifecycle, |lifecycle| {
         Ok(ageing::count_session(lifecycle, session, &store.now))
     });
-    let count = noted(count, &mut problems);
+    let count = ok_or_note(count, &mut problems);
     problems.extend(promote(&store).err());
     problems.extend(count.and_then(|count| age(&store, count).err()));
 
     let [conventions, anti_patterns, candidates] = [CONVENTIONS, ANTI_PATTERNS, CANDIDATES]
-        .map(|name| noted(store.entries(name), &mut problems));
+        .map(|name| ok_or_note(store.entries(name), &mut problems));
     let mut delivery = match (&conventions, &anti_patterns) {
         (Some(conventions), Some(anti_patterns)) => {
             deliver::write(&store, conventions, anti_patterns)
@@ -53,7 +53,7 @@ pub fn start(job: &Job, params: &StartSessionParams) -> Result<StartedSession> {
         .build())
 }
 
-fn noted<T>(outcome: Result<T>, problems: &mut Vec<Error>) -> Option<T> {
+fn ok_or_note<T>(outcome: Result<T>, problems: &mut Vec<Error>) -> Option<T> {
     outcome.map_err(|error| problems.push(error)).ok()
 }
 

@@ -109,7 +109,7 @@ impl Run {
     }
 
     /// The values in the file that were read with caution.
-    pub fn oddities(&self) -> Vec<(GateWarning, Explanation)> {
+    pub fn reading_warnings(&self) -> Vec<(GateWarning, Explanation)> {
         let statuses = some_of(&self.odd_statuses).map(|ids| {
             (
                 GateWarning::UnknownStatus,

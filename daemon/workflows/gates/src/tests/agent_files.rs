@@ -52,7 +52,7 @@ gate_entries:
 #[test]
 fn odd_values_err_on_the_side_of_caution_and_are_kept() {
     let text = "findings:\n- {id: A, severity: blocker, status: wontfix, blocking: false, line: near the top, ticket: 1.10}";
-    let warnings: Vec<_> = parse(text).oddities().into_iter().map(|it| it.0).collect();
+    let warnings: Vec<_> = parse(text).reading_warnings().into_iter().map(|it| it.0).collect();
     assert_eq!(warnings, [GateWarning::UnknownStatus, GateWarning::UnknownSeverity]);
     let file = check(text, &["A open unknown"]);
     for line in [

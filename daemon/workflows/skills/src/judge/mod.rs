@@ -78,7 +78,7 @@ impl<'a> Judge<'a> {
             (count, files, bytes) =
                 (count + 1, files + content.sent.len(), bytes + content.text.len());
         }
-        let cargo = format!(
+        let what_is_sent = format!(
             "{} of {} in {} ({bytes} bytes), in {}",
             counted(files, "file"),
             counted(count, "skill"),
@@ -86,7 +86,11 @@ impl<'a> Judge<'a> {
             calls(count),
         );
         let has_consent = model.consent || profile.may_send_skills;
-        Ok(Self { line: Line::open(job, profile, has_consent, &cargo)?, collection, most_bytes })
+        Ok(Self {
+            line: Line::open(job, profile, has_consent, &what_is_sent)?,
+            collection,
+            most_bytes,
+        })
     }
 
     pub fn name(&self) -> &str {

@@ -28,7 +28,7 @@ pub fn all(facts: &Facts<'_>) -> Vec<Clue> {
         content::todo,
         content::names,
         later_work::similar_commits,
-        place::fate,
+        place::what_became_of_it,
         place::gap,
     ];
     readers.into_iter().flat_map(|read| read(facts)).map(|clue| tempered(facts, clue)).collect()

@@ -13,7 +13,7 @@ fn clue(lean: Lean, text: String) -> Clue {
     Clue::new(lean, EvidenceKind::Code, text)
 }
 
-pub fn fate(facts: &Facts<'_>) -> Vec<Clue> {
+pub fn what_became_of_it(facts: &Facts<'_>) -> Vec<Clue> {
     if !facts.case.is_merged() {
         let text = "The pull request is still open, so its code was not checked.";
         return vec![clue(Lean::Owed(Low), text.into())];
