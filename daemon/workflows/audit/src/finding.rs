@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::{Candidate, Spot, Ticket};
-use super::validate::{self, Case, Gap, Verdict, Watch};
+use super::validate::{self, Case, Gap, Verdict, VerdictInputs};
 use crate::config::Config;
 
 /// All that validation reads of one pull request.
@@ -32,7 +32,7 @@ pub struct Checked {
     pub merged_at: Option<Timestamp>,
     pub gap: Option<Gap>,
     pub outlived_ticket: bool,
-    pub watch: Watch,
+    pub verdict_inputs: VerdictInputs,
 }
 
 impl PullContext {
@@ -153,7 +153,7 @@ impl Checked {
             merged_at: pull.merged_at,
             gap: verdict.gap,
             outlived_ticket: verdict.outlived_ticket,
-            watch: verdict.watch,
+            verdict_inputs: verdict.verdict_inputs,
         }
     }
 }

@@ -9,6 +9,9 @@ use super::finding::Checked;
 use super::terms;
 
 const MOST_LINES_APART: u32 = 3;
+// How many terms two tellings of one concern have in common, and what share of all their terms.
+const FEWEST_SHARED: usize = 2;
+const LEAST_SHARE: Share = Share::new(2, 3);
 
 /// Folds each repeat into the surest and then oldest telling, and sorts for the report.
 pub fn merge(mut all: Vec<Checked>) -> Vec<Checked> {
@@ -46,7 +49,7 @@ fn is_repeat(first: &Finding, second: &Finding) -> bool {
 /// Strict, as a wrong merge hides a finding while a missed one only repeats it.
 fn say_the_same(first: &str, second: &str) -> bool {
     let overlap = terms::of_subject(first).overlap(&terms::of_subject(second));
-    overlap.shared >= 2 && overlap.of_all() >= Share::new(2, 3)
+    overlap.shared >= FEWEST_SHARED && overlap.of_all() >= LEAST_SHARE
 }
 
 fn absorb(first: &mut Finding, repeat: Finding) {

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::finding::{self, Checked, PullContext};
 use super::triaged::{TriageSet, unsettled_pull};
-use super::validate::Movement;
+use super::validate::HeadChange;
 use crate::config::Config;
 
 /// By collection and the working tree's root.
@@ -207,11 +207,13 @@ impl<'a> View<'a> {
             .as_ref()
             .zip(new.head.as_ref())
             .filter(|_| has_moved && old.is_shallow == new.is_shallow);
-        let movement = heads.and_then(|(old, new)| Movement::between(checkout, old, new));
+        let head_change = heads.and_then(|(old, new)| HeadChange::between(checkout, old, new));
         let is_outdated = |checked: &Checked| {
             (has_fetched && checked.gap.is_some())
                 || (has_moved
-                    && movement.as_ref().is_none_or(|movement| movement.affects(&checked.watch)))
+                    && head_change
+                        .as_ref()
+                        .is_none_or(|head_change| head_change.affects(&checked.verdict_inputs)))
         };
         Ok(self
             .all()?

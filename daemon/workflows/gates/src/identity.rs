@@ -19,13 +19,13 @@ const NEARBY_LINES: u32 = 10;
 
 /// The rules in turn. The best pairs go first in any case, so looking for them alone first changes
 /// no outcome; it keeps a list of near-identical titles from pairing each with all.
-const PASSES: [(Reach, Share); 6] = [
-    (Reach::Lines(0), SAME),
-    (Reach::Artifact, SAME),
-    (Reach::Artifact, REWORDED),
-    (Reach::Lines(NEARBY_LINES), NEARBY),
-    (Reach::Elsewhere, SAME),
-    (Reach::Elsewhere, MOVED),
+const PASSES: [(SearchRange, Share); 6] = [
+    (SearchRange::Lines(0), SAME),
+    (SearchRange::Artifact, SAME),
+    (SearchRange::Artifact, REWORDED),
+    (SearchRange::Lines(NEARBY_LINES), NEARBY),
+    (SearchRange::Elsewhere, SAME),
+    (SearchRange::Elsewhere, MOVED),
 ];
 
 /// Bounds the time and memory of one pass.
@@ -36,7 +36,7 @@ const COMPARISON_LIMIT: usize = 4_000_000;
 pub struct TooAlike;
 
 #[derive(Clone, Copy)]
-enum Reach {
+enum SearchRange {
     /// The same artifact, at most this far apart.
     Lines(u32),
     Artifact,
@@ -87,7 +87,7 @@ pub fn pair(
             for stored in index.candidates(report, &reported[at], reach, least) {
                 let finding = &findings[stored];
                 let is_allowed = match reach {
-                    Reach::Elsewhere => {
+                    SearchRange::Elsewhere => {
                         availability[stored] == Availability::Anywhere
                             && finding.artifact.as_ref() != Some(&report.artifact)
                     }
@@ -151,19 +151,19 @@ impl<'a> Index<'a> {
         &self,
         report: &'a Report,
         terms: &TermSet,
-        reach: Reach,
+        reach: SearchRange,
         least: Share,
     ) -> Vec<usize> {
         let artifact = &*report.artifact;
         let scope = match (reach, report.line) {
-            (Reach::Lines(_), None) => return Vec::new(),
-            (Reach::Lines(apart), Some(line)) => {
+            (SearchRange::Lines(_), None) => return Vec::new(),
+            (SearchRange::Lines(apart), Some(line)) => {
                 let (first, last) = (line.saturating_sub(apart), line.saturating_add(apart));
                 let near = self.by_line.range((artifact, first, 0)..=(artifact, last, usize::MAX));
                 return near.map(|&(.., at)| at).collect();
             }
-            (Reach::Artifact, _) => Some(artifact),
-            (Reach::Elsewhere, _) => None,
+            (SearchRange::Artifact, _) => Some(artifact),
+            (SearchRange::Elsewhere, _) => None,
         };
         let Some(by_term) = self.by_term.get(&scope) else { return Vec::new() };
         let mut found: Vec<_> = by_term.candidates(terms, least).collect();

@@ -15,14 +15,21 @@ const COMPARED: usize = 64;
 const CHARACTERS_READ: usize = 600;
 /// Comments this many lines apart are about the same code.
 const NEAR: u32 = 3;
+// On the same code, a short comment may repeat a part of a long one.
+const FEWEST_SHARED_IF_NEAR: usize = 3;
+const SHARE_OF_SMALLER_IF_NEAR: Share = Share::new(1, 2);
+const SHARE_OF_ALL_IF_NEAR: Share = Share::new(1, 3);
+// Elsewhere in the file, only nearly the same words make the same concern.
+const FEWEST_SHARED_IF_FAR: usize = 4;
+const SHARE_OF_ALL_IF_FAR: Share = Share::percent(80);
 
 /// A concern, reduced to what tells it from another.
-struct Gist {
+struct ConcernDigest {
     terms: TermSet,
     lines: Option<(u32, u32)>,
 }
 
-impl Gist {
+impl ConcernDigest {
     fn new(concern: &str, anchor: Option<&Anchor>) -> Self {
         let lines = anchor.and_then(|anchor| {
             let last = anchor.original_line.or(anchor.line)?;
@@ -40,26 +47,30 @@ impl Gist {
         match is_near {
             true => {
                 overlap.of_all() == Share::ALL
-                    || overlap.shared >= 3
-                        && overlap.of_smaller() >= Share::new(1, 2)
-                        && overlap.of_all() >= Share::new(1, 3)
+                    || overlap.shared >= FEWEST_SHARED_IF_NEAR
+                        && overlap.of_smaller() >= SHARE_OF_SMALLER_IF_NEAR
+                        && overlap.of_all() >= SHARE_OF_ALL_IF_NEAR
             }
-            false => overlap.shared >= 4 && overlap.of_all() >= Share::percent(80),
+            false => {
+                overlap.shared >= FEWEST_SHARED_IF_FAR && overlap.of_all() >= SHARE_OF_ALL_IF_FAR
+            }
         }
     }
 }
 
 /// The concerns that a pull request's threads raise, by file.
-pub struct Threads<'a>(HashMap<&'a str, Vec<(Gist, u64)>>);
+pub struct Threads<'a>(HashMap<&'a str, Vec<(ConcernDigest, u64)>>);
 
 impl<'a> Threads<'a> {
     pub fn of(pull: &'a Pull) -> Self {
         let mut by_file: HashMap<_, Vec<_>> = HashMap::new();
         for thread in &pull.threads {
             let Some(opening) = thread.comments.first() else { continue };
-            let gist =
-                Gist::new(&concern::without_boilerplate(&opening.body), Some(&thread.anchor));
-            by_file.entry(&*thread.anchor.path).or_default().push((gist, thread.id()));
+            let digest = ConcernDigest::new(
+                &concern::without_boilerplate(&opening.body),
+                Some(&thread.anchor),
+            );
+            by_file.entry(&*thread.anchor.path).or_default().push((digest, thread.id()));
         }
         Self(by_file)
     }
@@ -67,9 +78,9 @@ impl<'a> Threads<'a> {
     /// The id of a thread that raises the concern of `item`.
     pub fn raising(&self, item: &Candidate) -> Option<u64> {
         let anchor = item.anchor.as_ref()?;
-        let gist = Gist::new(&item.concern, Some(anchor));
+        let digest = ConcernDigest::new(&item.concern, Some(anchor));
         let mut threads = self.0.get(&*anchor.path)?.iter().take(COMPARED);
-        threads.find(|(other, _)| gist.repeats(other)).map(|&(_, id)| id)
+        threads.find(|(other, _)| digest.repeats(other)).map(|&(_, id)| id)
     }
 }
 
@@ -81,18 +92,18 @@ pub fn merge(candidates: Vec<Candidate>) -> Vec<Candidate> {
         return candidates;
     }
     let mut merged: Vec<Candidate> = Vec::new();
-    let mut by_file: HashMap<String, Vec<(Gist, usize)>> = HashMap::new();
+    let mut by_file: HashMap<String, Vec<(ConcernDigest, usize)>> = HashMap::new();
     for candidate in candidates {
-        let gist = Gist::new(&candidate.concern, candidate.anchor.as_ref());
+        let digest = ConcernDigest::new(&candidate.concern, candidate.anchor.as_ref());
         let path = candidate.anchor.as_ref().map(|anchor| anchor.path.clone());
         let earlier = by_file.entry(path.unwrap_or_default()).or_default();
-        let is_first = |(other, at): &&(Gist, usize)| {
-            gist.repeats(other) || restates(&candidate, &merged[*at])
+        let is_first = |(other, at): &&(ConcernDigest, usize)| {
+            digest.repeats(other) || restates(&candidate, &merged[*at])
         };
         match earlier.iter().rev().take(COMPARED).find(is_first) {
             Some(&(_, first)) => absorb(&mut merged[first], candidate),
             None => {
-                earlier.push((gist, merged.len()));
+                earlier.push((digest, merged.len()));
                 merged.push(candidate);
             }
         }

@@ -3,6 +3,7 @@
 //! Comments become sentences (`text`), sentences get cues (`cue`), and each cue that puts work
 //! off is weighed in the light of the conversation around it (`features`, `model`).
 
+mod body_findings;
 mod clause;
 mod concern;
 mod conversation;
@@ -11,7 +12,6 @@ mod describe;
 mod duplicates;
 mod fallback_title;
 mod features;
-mod folded;
 mod impact;
 mod marker;
 pub mod model;
@@ -39,10 +39,10 @@ use std::slice;
 
 use docket_proto::{Confidence, Severity, Signal};
 
+use self::body_findings::Section;
 use self::conversation::{Reader, Turn};
 use self::describe::Case;
 use self::duplicates::Threads;
-use self::folded::Section;
 use self::marker::Markers;
 pub use self::settings::Settings;
 use docket_reviews::pull::{Comment, Pull, Review, Thread};
@@ -76,7 +76,7 @@ impl Triage {
             |item: &Candidate| threads.raising(item).is_none_or(|id| listed.contains(&id));
         for (index, review) in pull.reviews.iter().enumerate() {
             let spot = |line| Spot::Review { index, id: review.comment.id, line };
-            let items = self.folded_items(pull, review, spot);
+            let items = self.findings_in_body(pull, review, spot);
             if items.is_empty() {
                 candidates.extend(self.remarks(pull, &review.comment, spot));
             }
@@ -131,14 +131,14 @@ impl Triage {
         case.into_candidate(pull, &self.markers)
     }
 
-    fn folded_items(
+    fn findings_in_body(
         &self,
         pull: &Pull,
         review: &Review,
         spot: impl Fn(u32) -> Spot,
     ) -> Vec<Candidate> {
         let turn = self.reader.unread_turn(&review.comment);
-        let candidates = folded::items(&review.comment.body).into_iter().map(|item| {
+        let candidates = body_findings::items(&review.comment.body).into_iter().map(|item| {
             let case = Case {
                 origin: Origin { spot: spot(item.line), url: review.comment.url.clone() },
                 anchor: item.anchor,

@@ -9,8 +9,8 @@ use docket_core::git::objects::{Content, Entry, Objects};
 use docket_proto::Result;
 use imara_diff::Hunk;
 
+use super::diff_cache::DiffCache;
 use super::landing::Merges;
-use super::recall::Recall;
 use super::source::Source;
 
 const CACHE_BYTES: usize = 24 << 20;
@@ -19,7 +19,7 @@ pub struct Code<'a> {
     pub checkout: &'a Checkout<'a>,
     pub history: &'a History,
     pub merges: Rc<Merges<'a>>,
-    pub recall: Recall,
+    pub diff_cache: DiffCache,
     objects: Objects<'a>,
     sources: HashMap<String, Rc<Source>>,
     cached_bytes: usize,
@@ -31,12 +31,12 @@ pub struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(checkout: &'a Checkout<'a>, history: &'a History, recall: Recall) -> Self {
+    pub fn new(checkout: &'a Checkout<'a>, history: &'a History, diff_cache: DiffCache) -> Self {
         Self {
             checkout,
             history,
             merges: Rc::new(Merges::of(history)),
-            recall,
+            diff_cache,
             objects: Objects::new(checkout),
             sources: HashMap::new(),
             cached_bytes: 0,
@@ -77,14 +77,14 @@ impl<'a> Code<'a> {
         if let Some(cached) = self.diffs.get(&key) {
             return Ok(Some(cached.clone()));
         }
-        let hunks = match self.recall.diff(old, new)? {
+        let hunks = match self.diff_cache.diff(old, new)? {
             Some(hunks) => hunks,
             None => {
                 let Some((before, after)) = self.source(old)?.zip(self.source(new)?) else {
                     return Ok(None);
                 };
                 let hunks = before.diff(&after);
-                self.recall.note_diff(old, new, &hunks);
+                self.diff_cache.note_diff(old, new, &hunks);
                 hunks
             }
         };
@@ -142,13 +142,13 @@ impl<'a> Code<'a> {
     }
 
     fn changes_of(&mut self, commits: &[&Commit]) -> Result<Vec<Vec<Change>>> {
-        let known = commits.iter().map(|commit| self.recall.changes(commit));
+        let known = commits.iter().map(|commit| self.diff_cache.changes(commit));
         let mut all = known.collect::<Result<Vec<_>>>()?;
         let unknown: Vec<_> = (0..all.len()).filter(|&at| all[at].is_none()).collect();
         if !unknown.is_empty() {
             let read = self.checkout.changes(unknown.iter().map(|&at| (commits[at], None)))?;
             for (at, changes) in unknown.into_iter().zip(read) {
-                self.recall.note_changes(commits[at], &changes);
+                self.diff_cache.note_changes(commits[at], &changes);
                 all[at] = Some(changes);
             }
         }

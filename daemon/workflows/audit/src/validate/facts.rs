@@ -9,12 +9,12 @@ use super::Case;
 use super::asks::Asks;
 use super::code::Code;
 use super::landing::{Landing, Merges};
+use super::line_history::{Effect, Event, LineHistory};
 use super::locate::CodeLocation;
 use super::names::NameHistory;
 use super::search::SearchResults;
 use super::snippet::Snippet;
 use super::source::{is_prose, is_remark};
-use super::trail::{Effect, Event, Trail};
 use super::verdict::Gap;
 
 pub struct Facts<'a> {
@@ -29,12 +29,12 @@ pub struct Facts<'a> {
     pub reviewed: Option<Snippet>,
     /// The same place in `landing`.
     pub merged: Option<CodeLocation>,
-    pub trail: Option<Trail>,
+    pub line_history: Option<LineHistory>,
     /// The same place at HEAD.
     pub now: Option<CodeLocation>,
     /// Where a name points, for a concern with no line. It locates, but is no evidence.
     pub pointer: Option<(String, CodeLocation)>,
-    /// The last sight of code that the trail lost, to look for across the tree.
+    /// The last sight of code that its line history lost, to look for across the tree.
     pub lost: Option<Snippet>,
     pub names: Vec<NameHistory<'a>>,
 }
@@ -52,7 +52,7 @@ impl<'a> Facts<'a> {
             gap: None,
             reviewed: case.anchor().and_then(Snippet::reviewed).map(|(snippet, _)| snippet),
             merged: None,
-            trail: None,
+            line_history: None,
             now: None,
             pointer: None,
             lost: None,
@@ -88,7 +88,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn events(&self) -> &[Event] {
-        self.trail.as_ref().map_or(&[], |trail| &trail.events)
+        self.line_history.as_ref().map_or(&[], |line_history| &line_history.events)
     }
 
     /// How many lines from the commented ones a commit changed their file, if it did.

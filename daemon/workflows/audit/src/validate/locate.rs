@@ -7,9 +7,11 @@ use docket_reviews::pull::Anchor;
 
 use super::code::Code;
 use super::facts::Facts;
+use super::line_history::{
+    self, DISTINCTIVE_WORDS, EDITED_FIT, FilePosition, LineHistory, MOVED_FIT, SURE_FIT,
+};
 use super::search::SearchResults;
 use super::snippet::Snippet;
-use super::trail::{self, DISTINCTIVE_WORDS, EDITED_FIT, MOVED_FIT, SURE_FIT, Site, Trail};
 use super::verdict::Gap;
 
 /// How many versions of a file are tried when only a date says where a pull request landed.
@@ -25,8 +27,8 @@ pub struct CodeLocation {
 }
 
 impl CodeLocation {
-    fn site(&self) -> Site {
-        Site {
+    fn position(&self) -> FilePosition {
+        FilePosition {
             file: self.file.clone(),
             line: self.lines.as_ref().map(|lines| lines.on_telling_line().focus),
         }
@@ -69,7 +71,7 @@ impl<'a> Facts<'a> {
         // The pull request may have moved the code after the comment, and left a look-alike.
         if score_here < SURE_FIT {
             let changes = code.changes_in(commit.step)?;
-            let found = trail::among_additions(code, &reviewed, &anchor.path, &changes)?;
+            let found = line_history::among_additions(code, &reviewed, &anchor.path, &changes)?;
             if let Some((file, _)) =
                 found.filter(|(_, fit)| fit.score >= MOVED_FIT && fit.score > score_here)
             {
@@ -140,21 +142,24 @@ impl<'a> Facts<'a> {
         let mut path = anchor.path.clone();
         if let Some((landing, merged)) = self.landing.zip(self.merged.as_ref()) {
             let telling = merged.lines.as_ref().map(Snippet::on_telling_line);
-            let trail = Trail::follow(
+            let line_history = LineHistory::follow(
                 code,
                 landing,
-                merged.site(),
+                merged.position(),
                 telling.as_ref().map_or(0, |it| it.reach),
             )?;
-            let source = code.source(&trail.last.file.blob)?;
-            let last_seen = source.zip(trail.last.line).map(|(source, focus)| Snippet {
+            let source = code.source(&line_history.last.file.blob)?;
+            let last_seen = source.zip(line_history.last.line).map(|(source, focus)| Snippet {
                 source,
                 focus,
                 reach: 0,
             });
-            let (file, reaches_head, is_broken) =
-                (trail.last.file.clone(), trail.reaches_head(), trail.is_broken);
-            self.trail = Some(trail);
+            let (file, reaches_head, is_broken) = (
+                line_history.last.file.clone(),
+                line_history.reaches_head(),
+                line_history.is_broken,
+            );
+            self.line_history = Some(line_history);
             if reaches_head {
                 let lines = last_seen
                     .zip(merged.lines.as_ref())
@@ -174,7 +179,7 @@ impl<'a> Facts<'a> {
             self.gap.get_or_insert(Gap::ObjectsMissing);
             path = file.path;
         }
-        // No trail leads to HEAD, so compare the review with HEAD directly.
+        // No line history leads to HEAD, so compare the review with HEAD directly.
         self.now =
             code.head_file(&path)?.map(|file| self.place_in(code, anchor, file)).transpose()?;
         if self.now.as_ref().is_none_or(|place| !place.is_recognised) {
@@ -183,7 +188,7 @@ impl<'a> Facts<'a> {
         Ok(())
     }
 
-    /// Code that was copied in one commit and deleted in another leaves no trail, but is not gone.
+    /// Code that was copied in one commit and deleted in another has no line history, but is not gone.
     pub(super) fn look_for_lost_code(
         &mut self,
         code: &mut Code<'a>,
@@ -210,7 +215,7 @@ impl<'a> Facts<'a> {
     }
 }
 
-/// Undoes [`Snippet::on_telling_line`] at the trail's end, if the plain lines are still there.
+/// Undoes [`Snippet::on_telling_line`] at the end of its history, if the plain lines are still there.
 fn widened(last: Snippet, merged: &Snippet) -> Snippet {
     let commented = last.focus + (merged.focus - merged.on_telling_line().focus);
     let is_there = commented < last.source.len()

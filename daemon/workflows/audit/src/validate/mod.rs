@@ -7,28 +7,28 @@
 mod asks;
 mod clues;
 mod code;
+mod diff_cache;
 mod facts;
 mod landing;
+mod line_history;
 mod locate;
 mod names;
-mod recall;
 mod search;
 mod snippet;
 mod source;
-mod trail;
 mod verdict;
-mod watch;
+mod verdict_inputs;
 
 use docket_proto::Result;
 use jiff::{SignedDuration, Timestamp};
 
 use self::code::Code;
+use self::diff_cache::DiffCache;
 use self::facts::Facts;
 use self::landing::Landing;
-use self::recall::Recall;
 pub use self::snippet::Snippet;
 pub use self::verdict::{Gap, Verdict};
-pub use self::watch::{Movement, Watch};
+pub use self::verdict_inputs::{HeadChange, VerdictInputs};
 use docket_core::git::Checkout;
 use docket_core::git::history::History;
 use docket_core::index::Index;
@@ -89,7 +89,7 @@ pub fn validate(
     advance: impl Fn(usize) -> Result<()>,
 ) -> Result<Vec<Verdict>> {
     let history = history_for(checkout, cases)?;
-    let mut code = Code::new(checkout, &history, Recall::open(index)?);
+    let mut code = Code::new(checkout, &history, DiffCache::open(index)?);
     let mut verdicts = Vec::with_capacity(cases.len());
     for round in cases.chunks(ROUND) {
         let mut gathered = Vec::with_capacity(round.len());
@@ -103,7 +103,7 @@ pub fn validate(
             verdicts.push(Verdict::weigh(&facts, clues::all(&facts)));
         }
     }
-    code.recall.save(index)?;
+    code.diff_cache.save(index)?;
     Ok(verdicts)
 }
 

@@ -57,21 +57,22 @@ impl<'a> Facts<'a> {
             Some(now) => now.lines.is_none() && now.file == hit.file,
             None => self.case.anchor().is_none(),
         };
-        let is_usable = |name_history: &&NameHistory<'_>| {
-            has_name(&self.case.candidate.concern, &name_history.name)
-                && is_compound(&name_history.name)
-                && (self.now.is_some() || name_history.hits.len() <= MOST_FILES_OF_A_RARE_NAME)
+        let is_usable = |traced: &&NameHistory<'_>| {
+            has_name(&self.case.candidate.concern, &traced.name)
+                && is_compound(&traced.name)
+                && (self.now.is_some() || traced.hits.len() <= MOST_FILES_OF_A_RARE_NAME)
         };
-        let hits = self.names.iter().filter(is_usable).filter_map(|name_history| {
-            Some((name_history, name_history.hits.iter().find(is_wanted)?))
-        });
-        if let Some((name_history, hit)) =
-            hits.min_by_key(|(name_history, _)| name_history.hits.len())
+        let hits = self
+            .names
+            .iter()
+            .filter(is_usable)
+            .filter_map(|traced| Some((traced, traced.hits.iter().find(is_wanted)?)));
+        if let Some((traced, hit)) = hits.min_by_key(|(traced, _)| traced.hits.len())
             && let Some(source) = code.source(&hit.file.blob)?
         {
             let lines = Some(Snippet { source, focus: hit.line, reach: 0 });
             self.pointer = Some((
-                name_history.name.clone(),
+                traced.name.clone(),
                 CodeLocation { file: hit.file.clone(), lines, is_recognised: false },
             ));
         }

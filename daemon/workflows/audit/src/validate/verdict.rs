@@ -4,7 +4,7 @@ use docket_proto::{Classification, Confidence, Evidence, EvidenceKind};
 use serde::{Deserialize, Serialize};
 
 use super::facts::Facts;
-use super::watch::Watch;
+use super::verdict_inputs::VerdictInputs;
 
 /// Why the clone cannot show everything that happened since a review.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub struct Verdict {
     pub gap: Option<Gap>,
     /// Its ticket was closed, and yet the work seems owed.
     pub outlived_ticket: bool,
-    pub watch: Watch,
+    pub verdict_inputs: VerdictInputs,
 }
 
 impl Verdict {
@@ -64,7 +64,7 @@ impl Verdict {
         let outlived_ticket =
             classification == Classification::Valid && clues.iter().any(is_closed_ticket);
         let evidence: Vec<_> = clues.into_iter().map(|clue| clue.evidence).collect();
-        let watch = Watch::of(facts, &evidence);
+        let verdict_inputs = VerdictInputs::of(facts, &evidence);
         Self {
             classification,
             confidence,
@@ -73,7 +73,7 @@ impl Verdict {
             evidence,
             gap: facts.gap,
             outlived_ticket,
-            watch,
+            verdict_inputs,
         }
     }
 }

@@ -9,7 +9,7 @@ use docket_reviews::collection::Collection;
 use docket_reviews::pull::{Pull, State, Thread};
 
 use super::feedback::Feedback;
-use super::habits::{Habit, Place, Support};
+use super::habits::{Habit, Support, ThreadRef};
 use super::prose;
 use crate::threads::ThreadObservation;
 
@@ -41,7 +41,7 @@ impl<'a, R: Read> Archive<'a, R> {
         &self,
         job: &Job,
         round: usize,
-        mut reader: impl FnMut(Place, &Feedback),
+        mut reader: impl FnMut(ThreadRef, &Feedback),
     ) -> Result<()> {
         let total = self.pulls.len();
         for (done, &number) in self.pulls.keys().enumerate() {
@@ -49,7 +49,7 @@ impl<'a, R: Read> Archive<'a, R> {
             let pull = self.pull(number)?;
             for (position, thread) in (0..).zip(&pull.threads) {
                 if let Some(feedback) = Feedback::of(&pull, thread) {
-                    reader(Place { pull: number, thread: position }, &feedback);
+                    reader(ThreadRef { pull: number, thread: position }, &feedback);
                 }
             }
         }

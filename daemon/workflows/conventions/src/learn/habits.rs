@@ -14,10 +14,12 @@ pub const PULLS_NEEDED: usize = 2;
 const MOST_HABITS: usize = 200;
 /// A plain order may be about one line, until it has been given in this many pull requests.
 const PULLS_FOR_AN_ORDER: usize = 3;
+/// A habit needs more than this many threads for it to each one against it.
+const SUPPORT_PER_DISSENT: usize = 2;
 
 /// Where a thread is in the index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct ThreadRef {
     pub pull: u64,
     pub thread: u32,
 }
@@ -25,7 +27,7 @@ pub struct Place {
 /// An accepted thread that repeats a rule.
 #[derive(Clone, Copy, Debug)]
 pub struct Support {
-    pub place: Place,
+    pub place: ThreadRef,
     pub sentence: u8,
     pub is_request: bool,
     /// Its acceptance is more than implied.
@@ -55,7 +57,7 @@ impl Habit {
             _ => PULLS_NEEDED,
         };
         self.support.len() >= THREADS_NEEDED
-            && self.support.len() > 2 * self.dissent
+            && self.support.len() > SUPPORT_PER_DISSENT * self.dissent
             && pulls(self.support.iter().filter(|it| it.is_request)) >= needed
             && self.support.iter().any(|it| it.is_shown)
     }

@@ -18,6 +18,8 @@ use crate::observe::SNIPPET_LIMIT;
 use crate::rules::entry::Key;
 
 const MOST_COMMENTS: usize = 10;
+/// One term in this many may be the model's own, which leaves room for wording and none for a new rule.
+const TERMS_PER_OWN_TERM: usize = 3;
 
 struct Rewording;
 
@@ -61,7 +63,7 @@ cannot be bettered, repeat it.";
         let mut code = rule.split('`').skip(1).step_by(2);
         2 * shared(&draft, &new).count() >= draft.len()
             && !contradict(&draft, &new)
-            && 3 * own.len() <= new.len()
+            && TERMS_PER_OWN_TERM * own.len() <= new.len()
             && own.iter().all(|term| !term.is_name)
             && code.all(|code| sources().any(|source| source.contains(code)))
     }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use docket_text::{Rarity, TermId};
 
 use super::feedback::{Acceptance, Feedback};
-use super::habits::{Habit, Place, Support};
+use super::habits::{Habit, Support, ThreadRef};
 use super::terms::{Term, shared, terms};
 use super::wording::{self, Rule};
 
@@ -83,7 +83,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn read(&mut self, place: Place, feedback: &Feedback) {
+    pub fn read(&mut self, place: ThreadRef, feedback: &Feedback) {
         let Some(acceptance) = feedback.acceptance else { return };
         let is_shown = acceptance == Acceptance::Shown;
         // For each rule, the first sentence that repeats it, or none if that says the opposite.

@@ -2,7 +2,7 @@ use docket_reviews::pull::{Comment, Pull, Thread};
 use proptest::prelude::*;
 
 use super::feedback::{Acceptance, Feedback};
-use super::habits::{self, Place};
+use super::habits::{self, ThreadRef};
 use super::survey::Survey;
 use super::{prose, terms, wording};
 
@@ -30,7 +30,9 @@ fn learned(comments: &[&str]) -> Vec<String> {
     let mut survey = Survey::default();
     all.iter().for_each(|feedback| survey.read(feedback));
     let mut tally = survey.into_tally();
-    (1..).zip(&all).for_each(|(pull, feedback)| tally.read(Place { pull, thread: 0 }, feedback));
+    (1..)
+        .zip(&all)
+        .for_each(|(pull, feedback)| tally.read(ThreadRef { pull, thread: 0 }, feedback));
     let habits = habits::choose(tally.habits).into_iter();
     habits.map(|habit| format!("{}: {}", habit.support.len(), habit.rule.text)).collect()
 }

@@ -212,3 +212,31 @@ fn as_sentence(mut text: String) -> String {
     }
     text + "."
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pattern_matches_its_example_and_not_its_near_miss() {
+        for (pattern, example, near_miss) in [
+            (&LEAD_IN, "nit: use tabs", "nitrogen is a gas"),
+            (&ASIDE, "use tabs (as elsewhere)", "call free(x)"),
+            (&SEQUEL, "use tabs because they align", "use tabs for alignment"),
+            (&TAIL, "use tabs here please", "use tabs everywhere"),
+            (&PURPOSE, "a constant, to avoid repeating numbers", "a constant, to avoid bugs"),
+            (&LOCAL, "rename this variable", "name variables in full"),
+            (&CUSTOM, "we usually sort imports", "we sorted imports"),
+            (&MAXIM, "error messages should name files", "the class should name files"),
+            (&ORDER, "sort imports", "sorted imports"),
+            (&REFUSAL, "no tabs", "note tabs"),
+            (&SCOPE, "use tabs in all makefiles", "use tabs in the makefile"),
+            (&FAULT, "unused import", "unused since spring"),
+            (&REQUEST, "could you sort imports", "it could sort imports"),
+            (&HOST, "see example.org", "see main.rs"),
+        ] {
+            assert!(pattern.is_match(example), "{example}");
+            assert!(!pattern.is_match(near_miss), "{near_miss}");
+        }
+    }
+}

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Remark;
 use super::drafts::{Draft, Piece};
-use super::places::Places;
+use super::places::NamedFiles;
 use super::token::Label;
 
 /// How much of a status is quoted back.
@@ -22,7 +22,7 @@ pub struct SliceFinding {
     pub tier: Tier,
     pub status: Status,
     pub status_text: String,
-    pub places: Places,
+    pub places: NamedFiles,
     pub description: Passage,
     pub fix: Passage,
 }
@@ -87,7 +87,7 @@ impl SliceFinding {
             tier: stated.or(draft.tier).unwrap_or(Tier::Unclassified),
             status,
             status_text,
-            places: Places::read(&field(Label::File).text),
+            places: NamedFiles::read(&field(Label::File).text),
             description: Passage::of(draft.field(Label::Description).unwrap_or(&draft.body)),
             fix: field(Label::Fix),
         }

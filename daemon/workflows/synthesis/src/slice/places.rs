@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::token::after_bullet;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Places(Vec<Place>);
+pub struct NamedFiles(Vec<NamedFile>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Place {
+struct NamedFile {
     path: String,
     /// Each a line, and the last one if it is a range.
     lines: Vec<(u32, Option<u32>)>,
@@ -43,7 +43,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     }
 });
 
-impl Places {
+impl NamedFiles {
     pub fn read(value: &str) -> Self {
         let mut places = Self::default();
         for line in value.lines().map(plain) {
@@ -69,7 +69,7 @@ impl Places {
             // Words after a location are a remark on it.
             Some(_) if lines.is_none() && path.contains(' ') => {}
             _ if path.is_empty() || is_none => {}
-            _ => self.0.push(Place { path: path.into(), lines: lines.into_iter().collect() }),
+            _ => self.0.push(NamedFile { path: path.into(), lines: lines.into_iter().collect() }),
         }
     }
 
@@ -113,7 +113,7 @@ fn without_remarks(text: &str) -> String {
     kept
 }
 
-impl Place {
+impl NamedFile {
     fn numbers(&self) -> String {
         let spans = self.lines.iter().map(|span| match span {
             (first, Some(last)) => format!("{first}-{last}"),
@@ -124,7 +124,7 @@ impl Place {
 }
 
 /// As shown under the first file's name.
-impl fmt::Display for Places {
+impl fmt::Display for NamedFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some((first, others)) = self.0.split_first() else { return f.write_str("no line") };
         match first.lines[..] {
@@ -132,7 +132,7 @@ impl fmt::Display for Places {
             [(line, None)] => write!(f, "line {line}")?,
             _ => write!(f, "lines {}", first.numbers())?,
         }
-        let other = |place: &Place| match place.lines[..] {
+        let other = |place: &NamedFile| match place.lines[..] {
             [] => place.path.clone(),
             _ => format!("{}:{}", place.path, place.numbers()),
         };
@@ -150,7 +150,7 @@ mod tests {
     #[track_caller]
     fn check(spellings: &[&str], path: Option<&str>, line: Option<u32>, shown: &str) {
         for spelling in spellings {
-            let places = Places::read(spelling);
+            let places = NamedFiles::read(spelling);
             assert_eq!(
                 (places.path(), places.line(), &*places.to_string()),
                 (path, line, shown),

@@ -8,10 +8,10 @@ use super::later_work::SOON;
 use super::{named, quoted};
 use crate::validate::asks::{TODO, significant_lines};
 use crate::validate::facts::Facts;
+use crate::validate::line_history::Effect;
 use crate::validate::names::NameHistory;
 use crate::validate::snippet::Snippet;
 use crate::validate::source::{has_name, is_in_remark, is_remark, uses_name};
-use crate::validate::trail::Effect;
 use crate::validate::verdict::{Clue, Lean};
 
 /// How far from the commented lines a change still counts as made there.
@@ -133,15 +133,14 @@ fn is_todo(line: &str) -> bool {
 }
 
 pub fn names(facts: &Facts<'_>) -> Vec<Clue> {
-    let mut clues: Vec<_> =
-        facts.names.iter().filter_map(|name_history| name(facts, name_history)).collect();
+    let mut clues: Vec<_> = facts.names.iter().filter_map(|traced| name(facts, traced)).collect();
     clues.sort_by_key(|clue| clue.lean);
     clues.truncate(MOST_NAME_CLUES);
     clues
 }
 
-fn name(facts: &Facts<'_>, name_history: &NameHistory<'_>) -> Option<Clue> {
-    let NameHistory { name, was_there, hits, introduced } = name_history;
+fn name(facts: &Facts<'_>, traced: &NameHistory<'_>) -> Option<Clue> {
+    let NameHistory { name, was_there, hits, introduced } = traced;
     let clue = |lean, text| Clue::new(lean, EvidenceKind::Name, text);
     let is_on = |lines: &Snippet| lines.commented().any(|line| uses_name(line, name));
     let asks = &facts.asks;

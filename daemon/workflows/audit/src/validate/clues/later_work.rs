@@ -11,7 +11,7 @@ use jiff::SignedDuration;
 use super::{named, quoted};
 use crate::validate::asks::{calls_unfinished, is_about_documentation};
 use crate::validate::facts::Facts;
-use crate::validate::trail::Effect;
+use crate::validate::line_history::Effect;
 use crate::validate::verdict::{Clue, Lean};
 
 /// Past this, a commit that only sounds like the promised work is more likely other work.

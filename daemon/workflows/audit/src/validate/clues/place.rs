@@ -5,8 +5,8 @@ use docket_proto::EvidenceKind;
 
 use super::{named, short};
 use crate::validate::facts::Facts;
+use crate::validate::line_history::{Effect, Event};
 use crate::validate::locate::CodeLocation;
-use crate::validate::trail::{Effect, Event};
 use crate::validate::verdict::{Clue, Gap, Lean};
 
 fn clue(lean: Lean, text: String) -> Clue {
@@ -100,7 +100,12 @@ fn surviving(facts: &Facts<'_>, now: &CodeLocation, events: &[Event]) -> Vec<Clu
             let text = format!("The commented code was {verb}, last in {}.", named(commit));
             clue(Lean::Owed(lean), text).by(commit)
         }
-        (None, Some(landing)) if facts.trail.as_ref().is_some_and(|trail| trail.reaches_head()) => {
+        (None, Some(landing))
+            if facts
+                .line_history
+                .as_ref()
+                .is_some_and(|line_history| line_history.reaches_head()) =>
+        {
             clue(
                 Lean::Owed(Medium),
                 format!(

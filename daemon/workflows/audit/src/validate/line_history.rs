@@ -40,7 +40,7 @@ const LONGEST_TRIVIAL_LINE: usize = 3;
 
 /// A place in one version of a file.
 #[derive(Clone, Debug)]
-pub struct Site {
+pub struct FilePosition {
     pub file: Entry,
     /// From 0. None for a comment on the whole file.
     pub line: Option<usize>,
@@ -72,37 +72,42 @@ pub struct Event {
 }
 
 #[derive(Debug)]
-pub struct Trail {
+pub struct LineHistory {
     pub events: Vec<Event>,
-    /// The last place at which the code was seen: at HEAD, unless it is gone or the trail broke.
-    pub last: Site,
-    /// The clone lacks a version that the trail needs.
+    /// The last place at which the code was seen: at HEAD, unless it is gone or the history broke off.
+    pub last: FilePosition,
+    /// The clone lacks a version that following the code needs.
     pub is_broken: bool,
 }
 
 enum Outcome {
-    At(Site, Effect),
+    At(FilePosition, Effect),
     Gone,
     Unreadable,
 }
 
-impl Trail {
-    /// Follows `site` in `start` to HEAD. `reach` more commented lines lie above it.
-    pub fn follow(code: &mut Code<'_>, start: &Commit, site: Site, reach: usize) -> Result<Self> {
-        let mut trail = Self { events: Vec::new(), last: site, is_broken: false };
+impl LineHistory {
+    /// Follows `position` in `start` to HEAD. `reach` more commented lines lie above it.
+    pub fn follow(
+        code: &mut Code<'_>,
+        start: &Commit,
+        position: FilePosition,
+        reach: usize,
+    ) -> Result<Self> {
+        let mut line_history = Self { events: Vec::new(), last: position, is_broken: false };
         if !code.history.is_step(start) {
             let changes = code.changes_until_merged(start)?;
-            trail.take_step(code, start.step, &changes, reach)?;
+            line_history.take_step(code, start.step, &changes, reach)?;
         }
         let mut step = start.step;
-        while trail.reaches_head()
-            && let Some((next, _)) = code.next_change(&trail.last.file.path, step + 1)?
+        while line_history.reaches_head()
+            && let Some((next, _)) = code.next_change(&line_history.last.file.path, step + 1)?
         {
             let changes = code.changes_in(next)?;
-            trail.take_step(code, next, &changes, reach)?;
+            line_history.take_step(code, next, &changes, reach)?;
             step = next;
         }
-        Ok(trail)
+        Ok(line_history)
     }
 
     pub fn reaches_head(&self) -> bool {
@@ -123,8 +128,8 @@ impl Trail {
             None => renamed_to(code, &self.last.file, changes)?,
         };
         let effect = match position_after(code, &self.last, reach, successor, changes)? {
-            Outcome::At(site, effect) => {
-                self.last = site;
+            Outcome::At(position, effect) => {
+                self.last = position;
                 effect
             }
             Outcome::Gone => Effect::Gone,
@@ -141,21 +146,22 @@ impl Trail {
     }
 }
 
-/// Where `site` is after a commit that turned its file into `successor`.
+/// Where `position` is after a commit that turned its file into `successor`.
 fn position_after(
     code: &mut Code<'_>,
-    site: &Site,
+    position: &FilePosition,
     reach: usize,
     successor: Option<Entry>,
     changes: &[Change],
 ) -> Result<Outcome> {
-    let Some(line) = site.line else {
-        let whole_file = |file| Outcome::At(Site { file, line: None }, Effect::Nearby(usize::MAX));
+    let Some(line) = position.line else {
+        let whole_file =
+            |file| Outcome::At(FilePosition { file, line: None }, Effect::Nearby(usize::MAX));
         return Ok(successor.map_or(Outcome::Gone, whole_file));
     };
     let mut replaced = None;
     if let Some(file) = successor {
-        let Some(hunks) = code.diff(&site.file.blob, &file.blob)? else {
+        let Some(hunks) = code.diff(&position.file.blob, &file.blob)? else {
             return Ok(Outcome::Unreadable);
         };
         match map_line(&hunks, line) {
@@ -163,16 +169,16 @@ fn position_after(
                 let commented = line.saturating_sub(reach)..line + 1;
                 let mut effect = effect_on(&hunks, &commented);
                 if is_near(effect) {
-                    effect = harmless_effect(code, &site.file, &file, &hunks, &commented)?
+                    effect = harmless_effect(code, &position.file, &file, &hunks, &commented)?
                         .unwrap_or(effect);
                 }
-                return Ok(Outcome::At(Site { file, line: Some(kept) }, effect));
+                return Ok(Outcome::At(FilePosition { file, line: Some(kept) }, effect));
             }
             Err(hunk) => replaced = Some((file, hunk.clone(), hunks.clone())),
         }
     }
 
-    let Some(source) = code.source(&site.file.blob)? else { return Ok(Outcome::Unreadable) };
+    let Some(source) = code.source(&position.file.blob)? else { return Ok(Outcome::Unreadable) };
     let snippet = Snippet { source, focus: line, reach };
     let mut in_place = None;
     if let Some((file, hunk, _)) = &replaced
@@ -183,10 +189,10 @@ fn position_after(
     }
     let score_in_place = in_place.map_or(0.0, |fit| fit.score);
     if score_in_place < SURE_FIT
-        && let Some((file, fit)) = among_additions(code, &snippet, &site.file.path, changes)?
+        && let Some((file, fit)) = among_additions(code, &snippet, &position.file.path, changes)?
         && fit.score >= MOVED_FIT.max(score_in_place + MOVE_MARGIN)
     {
-        return Ok(Outcome::At(Site { file, line: Some(fit.line) }, Effect::Moved));
+        return Ok(Outcome::At(FilePosition { file, line: Some(fit.line) }, Effect::Moved));
     }
 
     let Some((file, hunk, hunks)) = replaced else { return Ok(Outcome::Gone) };
@@ -196,19 +202,19 @@ fn position_after(
         && let Some(twin) =
             code.source(&file.blob)?.and_then(|newer| twin_beside(&snippet, &newer, &hunk))
     {
-        return Ok(Outcome::At(Site { file, line: Some(twin) }, Effect::Rewritten));
+        return Ok(Outcome::At(FilePosition { file, line: Some(twin) }, Effect::Rewritten));
     }
     let is_small = hunk.before.len() <= reach + SMALL_CHANGE_MARGIN;
     let (line, effect) = match in_place {
         Some(fit) if fit.score >= EDITED_FIT => {
-            let harmless = harmless_effect(code, &site.file, &file, &hunks, &snippet.range())?;
+            let harmless = harmless_effect(code, &position.file, &file, &hunks, &snippet.range())?;
             (fit.line, harmless.unwrap_or(Effect::Edited))
         }
         Some(fit) if block_stays || is_small => (fit.line, Effect::Rewritten),
         None if block_stays => ((hunk.after.start as usize).saturating_sub(1), Effect::Removed),
         _ => return Ok(Outcome::Gone),
     };
-    Ok(Outcome::At(Site { file, line: Some(line) }, effect))
+    Ok(Outcome::At(FilePosition { file, line: Some(line) }, effect))
 }
 
 /// When two branches are folded into one, the line lives on in the branch that stays.

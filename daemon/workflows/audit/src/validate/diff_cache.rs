@@ -13,7 +13,7 @@ const CHANGES: Table<(&str, &str), Vec<Change>> = Table::new("derived/commit_cha
 
 type Key = (String, String);
 
-pub struct Recall {
+pub struct DiffCache {
     stored: Reader,
     new_diffs: Vec<(Key, Vec<[u32; 4]>)>,
     new_changes: Vec<(Key, Vec<Change>)>,
@@ -23,7 +23,7 @@ fn key_of(commit: &Commit) -> (&str, &str) {
     (&commit.oid, commit.parents.first().map_or("", String::as_str))
 }
 
-impl Recall {
+impl DiffCache {
     pub fn open(index: &Index) -> Result<Self> {
         Ok(Self { stored: index.read()?, new_diffs: Vec::new(), new_changes: Vec::new() })
     }

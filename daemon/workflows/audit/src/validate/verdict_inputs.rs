@@ -20,7 +20,7 @@ const MOST_FILES: usize = 1000;
 const FEWEST_SHARED_TERMS: usize = 2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Watch {
+pub struct VerdictInputs {
     paths: BTreeSet<String>,
     /// Pull requests and issues whose mention in a commit message matters.
     numbers: BTreeSet<u64>,
@@ -30,18 +30,22 @@ pub struct Watch {
     terms: TermSet,
 }
 
-impl Watch {
+impl VerdictInputs {
     pub(super) fn of(facts: &Facts<'_>, evidence: &[Evidence]) -> Self {
         let case = facts.case;
-        let on_trail = facts.trail.iter().flat_map(|trail| &trail.events).map(|event| &event.path);
+        let passed_through = facts
+            .line_history
+            .iter()
+            .flat_map(|line_history| &line_history.events)
+            .map(|event| &event.path);
         let places = facts.merged.iter().chain(&facts.now).map(|place| &place.file.path);
         let with_names = facts
             .names
             .iter()
-            .filter(|name_history| name_history.hits.len() < search::MOST_FILES)
-            .flat_map(|name_history| &name_history.hits)
+            .filter(|traced| traced.hits.len() < search::MOST_FILES)
+            .flat_map(|traced| &traced.hits)
             .map(|hit| &hit.file.path);
-        let paths = on_trail
+        let paths = passed_through
             .chain(places)
             .chain(with_names)
             .chain(case.anchor().map(|anchor| &anchor.path));
@@ -76,7 +80,7 @@ impl Watch {
 }
 
 /// What differs between the HEAD of the last check and the present one.
-pub struct Movement {
+pub struct HeadChange {
     paths: HashSet<String>,
     numbers: HashSet<u64>,
     /// The changed lines in lower case, and the commits' ids and messages.
@@ -84,7 +88,7 @@ pub struct Movement {
     subjects: Vec<TermSet>,
 }
 
-impl Movement {
+impl HeadChange {
     /// None if everything must be checked again.
     pub fn between(checkout: &Checkout<'_>, old: &str, new: &str) -> Option<Self> {
         // git fails if the old HEAD was pruned, or a partial clone lacks its files.
@@ -120,13 +124,13 @@ impl Movement {
         }))
     }
 
-    pub fn affects(&self, watch: &Watch) -> bool {
-        watch.paths.iter().any(|path| self.paths.contains(path))
-            || watch.numbers.iter().any(|number| self.numbers.contains(number))
-            || watch.needles.iter().any(|needle| self.text.contains(needle))
+    pub fn affects(&self, verdict_inputs: &VerdictInputs) -> bool {
+        verdict_inputs.paths.iter().any(|path| self.paths.contains(path))
+            || verdict_inputs.numbers.iter().any(|number| self.numbers.contains(number))
+            || verdict_inputs.needles.iter().any(|needle| self.text.contains(needle))
             || self
                 .subjects
                 .iter()
-                .any(|subject| subject.overlap(&watch.terms).shared >= FEWEST_SHARED_TERMS)
+                .any(|subject| subject.overlap(&verdict_inputs.terms).shared >= FEWEST_SHARED_TERMS)
     }
 }
