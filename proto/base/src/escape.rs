@@ -28,8 +28,16 @@ fn is_hidden(c: char) -> bool {
             | '\u{FEFF}' | '\u{FFA0}' | '\u{FFF9}'..='\u{FFFB}' | '\u{E0080}'..='\u{E01EF}')
 }
 
+/// Most text is, and can be copied whole.
+fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}
+
 /// `text` on one line, with `�` for each unsafe character. Tabs stay.
 pub fn printable(text: &str) -> String {
+    if is_plain_ascii(text) {
+        return text.into();
+    }
     let shown = text.chars().map(|c| match c {
         '\t' => c,
         c if is_line_separator(c) => ' ',
@@ -41,6 +49,9 @@ pub fn printable(text: &str) -> String {
 
 /// `text` on one line, with each hidden or control character spelled out, as in `<U+202E>`.
 pub fn reveal(text: &str) -> String {
+    if is_plain_ascii(text) {
+        return text.into();
+    }
     let mut shown = String::with_capacity(text.len());
     let mut previous = ' ';
     for c in text.chars() {

@@ -46,6 +46,11 @@ fn escape(line: &str, keep: Keep) -> String {
         if at < kept_until {
             continue;
         }
+        // Most characters can neither start a link nor need escaping.
+        if c.is_ascii_alphanumeric() && !c.eq_ignore_ascii_case(&'w') {
+            out.push(c);
+            continue;
+        }
         let (before, after) = (&line[..at], &line[at + c.len_utf8()..]);
         is_in_bare_link = c != ' ' && (is_in_bare_link || marks_a_link(&line[at..]));
         if keep == Keep::Code || at < refused_until {

@@ -4,15 +4,21 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use docket_proto::{ErrorCode, Result};
+use docket_proto::{Error, ErrorCode, Result, codec};
+use redb::{ReadableTable, TableDefinition, TableError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Index, Read, Table};
+use super::table::{Bytes, decode, storage_error};
+use super::{Index, Table};
 use crate::stamp::Stamp;
 
 /// By the project's root and the file's path. Its name must start with `derived/`.
 pub type Mirror<V> = Table<(&'static str, &'static str), (Stamp, V)>;
+
+type Definition = TableDefinition<'static, (&'static str, &'static str), Bytes>;
+/// Encoded, by file.
+type Entries = HashMap<String, Vec<u8>>;
 
 impl Index {
     /// What `read` makes of each of `files`, in their order. It runs only for files that changed,
@@ -24,34 +30,62 @@ impl Index {
         files: &[PathBuf],
         read: impl Fn(&Path) -> V,
     ) -> Result<Vec<V>> {
-        let root = &*root.to_string_lossy();
-        let all = (root, "")..=(root, super::LAST);
-        let by_name = |(_, file): (&str, &str), kept| (file.to_owned(), kept);
-        let mut stored = match self.read().and_then(|reader| reader.scan(table, all, by_name)) {
+        let (table, root) = (table.definition(), &*root.to_string_lossy());
+        let mut stored = match self.stored(table, root) {
             Err(error) if error.code == ErrorCode::Index => HashMap::new(),
-            stored => stored?.into_iter().collect(),
+            stored => stored?,
         };
 
         let (mut current, mut renewed) = (Vec::new(), Vec::new());
         for file in files {
             let (name, stamp) = (file.to_string_lossy(), Stamp::of(file));
-            let kept = stored.remove(&*name).filter(|(then, _)| then.vouches_for(&stamp));
-            if kept.is_none() && stamp.vouches_for(&stamp) {
-                renewed.push((name, current.len()));
+            let kept: Option<(Stamp, V)> =
+                stored.remove(&*name).map(|it| decode(&it)).transpose()?;
+            if let Some((_, value)) = kept.filter(|(then, _)| then.vouches_for(&stamp)) {
+                current.push(value);
+                continue;
             }
-            current.push(kept.unwrap_or_else(|| (stamp, read(file))));
+            let entry = (stamp, read(file));
+            if stamp.vouches_for(&stamp) {
+                renewed.push((name.into(), codec::encode(&entry).map_err(Error::internal)?));
+            }
+            current.push(entry.1);
         }
-        if !renewed.is_empty() || !stored.is_empty() {
-            let saved = self.write(|writer| {
-                stored.keys().try_for_each(|file| writer.remove(table, (root, file)))?;
-                renewed
-                    .iter()
-                    .try_for_each(|(file, at)| writer.put(table, (root, file), &current[*at]))
-            });
-            // The answer is right without it, so a full disk costs only speed.
-            saved.unwrap_or_else(|error| tracing::warn!(%error, "mirroring files"));
+        self.renew(table, root, stored, renewed);
+        Ok(current)
+    }
+
+    // These two are not generic, so that redb is compiled for them once and not in each workflow.
+
+    fn stored(&self, table: Definition, root: &str) -> Result<Entries> {
+        let table = match self.read()?.0.open_table(table) {
+            Err(TableError::TableDoesNotExist(_)) => return Ok(Entries::new()),
+            opened => opened.map_err(storage_error)?,
+        };
+        let entries = table.range((root, "")..=(root, super::LAST)).map_err(storage_error)?;
+        let owned = entries.map(|entry| {
+            let (key, bytes) = entry.map_err(storage_error)?;
+            Ok((key.value().1.to_owned(), bytes.value().to_owned()))
+        });
+        owned.collect()
+    }
+
+    fn renew(&self, table: Definition, root: &str, gone: Entries, renewed: Vec<(String, Vec<u8>)>) {
+        if gone.is_empty() && renewed.is_empty() {
+            return;
         }
-        Ok(current.into_iter().map(|(_, value)| value).collect())
+        let saved = self.write(|writer| {
+            let mut table = writer.0.open_table(table).map_err(storage_error)?;
+            for file in gone.keys() {
+                table.remove((root, &**file)).map_err(storage_error)?;
+            }
+            for (file, bytes) in &renewed {
+                table.insert((root, &**file), &**bytes).map_err(storage_error)?;
+            }
+            Ok(())
+        });
+        // The answer is right without it, so a full disk costs only speed.
+        saved.unwrap_or_else(|error| tracing::warn!(%error, "mirroring files"));
     }
 }
 

@@ -10,7 +10,7 @@ use redb::{Key, ReadTransaction, ReadableTable, TableDefinition, TableError, Wri
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-type Bytes = &'static [u8];
+pub(super) type Bytes = &'static [u8];
 
 /// A table of encoded `V`s. One that was never written reads as empty.
 pub struct Table<K: Key + 'static, V>(TableDefinition<'static, K, Bytes>, PhantomData<V>);
@@ -18,6 +18,11 @@ pub struct Table<K: Key + 'static, V>(TableDefinition<'static, K, Bytes>, Phanto
 impl<K: Key, V> Table<K, V> {
     pub const fn new(name: &'static str) -> Self {
         Self(TableDefinition::new(name), PhantomData)
+    }
+
+    /// The same table, for code that only moves its encoded values.
+    pub(super) fn definition(self) -> TableDefinition<'static, K, Bytes> {
+        self.0
     }
 }
 
@@ -117,7 +122,7 @@ pub fn fingerprint(value: &impl Serialize) -> Result<u64> {
     Ok(xxhash_rust::xxh3::xxh3_64(&codec::encode(value).map_err(Error::internal)?))
 }
 
-fn decode<V: DeserializeOwned>(bytes: &[u8]) -> Result<V> {
+pub(super) fn decode<V: DeserializeOwned>(bytes: &[u8]) -> Result<V> {
     codec::decode(bytes).map_err(|cause| damaged(&cause))
 }
 
