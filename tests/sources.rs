@@ -7,7 +7,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::lsp::{SLICE, slice};
-use crate::support::{Plugin, QUEUE, QUEUE_PATH, World, assert_has, ids, verdict};
+use crate::support::{DEFERRAL, PUSH, Plugin, QUEUE, QUEUE_PATH, World, assert_has, ids, verdict};
 
 /// Records a blocking finding on line 15 of the queue, and gives its id.
 fn record_finding(world: &World, folder: &str) -> String {
@@ -83,6 +83,22 @@ fn an_id_reads_only_its_own_source() {
     assert_eq!(world.json(&["show", &id])["finding"]["id"], id);
     assert_eq!(ids(&world.json(&["list", "--source", "gate"])), [&id]);
     world.docket(&["show", "r101"]).refuses("config.toml:1", "Correct that line");
+
+    let run = world.clone.join(".ratchet/review-context/uploads.yaml");
+    fs::write(&run, fs::read_to_string(&run).unwrap().replace("F-001", "C1")).unwrap();
+    assert_eq!(world.json(&["show", "C1"])["finding"]["record"]["label"], "C1");
+}
+
+#[test]
+fn a_decision_warns_of_an_unreadable_one_in_the_same_file() {
+    let world = World::new();
+    let pull = world.merge_queue(1).thread(QUEUE_PATH, QUEUE, PUSH, DEFERRAL);
+    let other = [("reviewer", "Popping should skip cancelled uploads."), DEFERRAL[1]];
+    world.github.put(pull.thread(QUEUE_PATH, QUEUE, "self.waiting.pop_front()", &other));
+    let audit = world.audit();
+    let [first, second] = ids(&audit)[..] else { panic!("{audit:#}") };
+    world.write(format!(".docket/decisions/{second}.json"), "<<<<<<< ours\n");
+    assert_has(world.docket(&["snooze", first]).ok().stderr, "unresolved merge conflict");
 }
 
 #[test]

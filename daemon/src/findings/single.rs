@@ -23,7 +23,7 @@ impl Findings {
         let project = self.project(job, &params.root, params.repo.as_deref())?;
         let (source, detail) = self.find(&project, &params.id)?;
         let mut decided = source.decide(&project, detail.finding, params)?;
-        decided.warnings.splice(..0, job.index.take_notices());
+        decided.warnings.splice(..0, job.index.take_notices().into_iter().chain(detail.warnings));
         Ok(decided)
     }
 
@@ -32,10 +32,14 @@ impl Findings {
     fn find(&self, project: &Project<'_>, spelling: &str) -> Result<Found<'_>> {
         let (owners, others): (Vec<_>, Vec<_>) =
             self.usable_in(project).partition(|source| source.is_id(spelling));
-        let mut found = ask(&owners, project, spelling)?;
-        if found.is_empty() {
-            found = ask(&others, project, spelling)?;
-        }
+        let mut found = match ask(&owners, project, spelling) {
+            Ok(found) if found.is_empty() => ask(&others, project, spelling)?,
+            // A label such as `C1` may only look like an id of the source that failed.
+            Err(error) if !matches!(error.code, ErrorCode::DamagedIndex | ErrorCode::Daemon) => {
+                Some(ask(&others, project, spelling)?).filter(|it| !it.is_empty()).ok_or(error)?
+            }
+            outcome => outcome?,
+        };
         if found.is_empty() {
             found = in_nested_projects(owners, project, spelling)?;
         }

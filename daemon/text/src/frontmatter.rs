@@ -80,7 +80,18 @@ impl Scalars {
     pub fn read(yaml: &str) -> Self {
         let loaded = (yaml.len() <= LONGEST_YAML_OF_SCALARS).then(|| load(yaml).ok());
         let values = loaded.flatten().filter(Value::is_object);
-        Self { values, entries: entries(&Vec::from_iter(yaml.lines())) }
+        let mut lines = Vec::from_iter(yaml.lines());
+        if values.is_none() {
+            // Without a closing `---` the body follows, and its lists are no part of the last value.
+            let mut is_in_value = false;
+            lines.retain(|line| {
+                let is_indented = line.starts_with([' ', '\t']);
+                let is_key = !line.starts_with(['-', '#']) && line.contains(':');
+                is_in_value = if is_indented { is_in_value } else { is_key };
+                is_in_value
+            });
+        }
+        Self { values, entries: entries(&lines) }
     }
 
     /// A top-level value on one line, unless it is null or blank.
@@ -94,6 +105,7 @@ impl Scalars {
                 (Value::Null, _) => return None,
                 (_, Some(written)) => written.into(),
                 (Value::String(text), None) => one_line(text),
+                (Value::Array(_) | Value::Object(_), None) => one_line(entry?.scalar()?),
                 (other, None) => other.to_string(),
             },
         };
@@ -235,6 +247,24 @@ mod tests {
             );
             assert_eq!(["h", "i", "j"].map(|key| keys.get(key)), [None, None, None], "{other}");
         }
+    }
+
+    #[test]
+    fn a_body_after_unclosed_keys_is_no_part_of_the_last() {
+        for body in ["\n# Slice 1\n- src/a.ts\n", "- src/a.ts\n  and b\n", "\nSome text\n  more\n"]
+        {
+            let keys = Scalars::read(&format!("kind: slice: 1\nstatus: failed\n{body}"));
+            assert_eq!(keys.get("status").as_deref(), Some("failed"), "{body}");
+        }
+    }
+
+    #[test]
+    fn brackets_stay_as_written() {
+        let keys = Scalars::read("a: [auth and sessions]\nb: {to do}");
+        assert_eq!(
+            ["a", "b"].map(|key| keys.get(key).unwrap()),
+            ["[auth and sessions]", "{to do}"]
+        );
     }
 
     #[test]

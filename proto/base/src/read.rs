@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8};
 
 /// The exact bytes of a regular file.
 pub fn bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
@@ -49,6 +49,11 @@ pub fn editable_text(path: &Path, limit: u64) -> io::Result<String> {
 /// For a parser that takes bytes, and checks their encoding itself.
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
+}
+
+/// Whether `bytes` start with the mark of an encoding other than UTF-8.
+pub fn is_utf16(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
 /// `limit` is a whole number of MiB.

@@ -40,7 +40,7 @@ pub struct ThreadNode {
     is_outdated: Option<bool>,
     /// The first comment's place. Sync asks for it apart, or every reply would repeat the diff.
     #[serde(default, skip_serializing)]
-    opening: Connection<Place>,
+    opening: Connection<CommentPosition>,
     pub comments: Connection<CommentNode>,
 }
 
@@ -76,12 +76,12 @@ pub struct CommentNode {
     submitted_at: Option<Time>,
     url: Option<String>,
     #[serde(flatten)]
-    place: Place,
+    place: CommentPosition,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Place {
+struct CommentPosition {
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<String>,
     line: Option<u32>,
@@ -277,7 +277,7 @@ impl ThreadNode {
     fn of(thread: &Thread) -> Self {
         let anchor = &thread.anchor;
         let comments = thread.comments.iter().enumerate().map(|(position, comment)| {
-            let place = Place {
+            let place = CommentPosition {
                 path: Some(anchor.path.clone()),
                 line: anchor.line,
                 original_line: anchor.original_line,

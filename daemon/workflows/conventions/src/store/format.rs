@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use docket_base::read::without_bom;
+use docket_base::read::{is_utf16, without_bom};
 use docket_core::files;
 use docket_proto::{Error, ErrorCode, Result};
 use serde::Serialize;
@@ -76,7 +76,7 @@ pub fn line(bytes: &[u8]) -> Option<Value> {
 pub fn document(path: &Path, bytes: &[u8]) -> Result<Value> {
     match without_bom(bytes) {
         [] => Err(damaged(path, "it is empty")),
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(damaged(path, "it is UTF-16, not UTF-8")),
+        json if is_utf16(json) => Err(damaged(path, "it is UTF-16, not UTF-8")),
         json => serde_json::from_slice(json).map_err(|cause| damaged(path, &cause.to_string())),
     }
 }
