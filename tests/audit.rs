@@ -14,7 +14,7 @@ fn a_finding_has_every_documented_field() {
         (&audit["schema_version"], &audit["complete"], &audit["warnings"]),
         (&json!(1), &json!(true), &json!([]))
     );
-    let counts = json!({"prs_scanned": 1, "threads_examined": 1, "threads_skipped": 0, "valid": 1, "resolved": 0, "stale": 0});
+    let counts = json!({"prs_scanned": 1, "threads_examined": 1, "threads_skipped": 0, "valid": 1, "resolved": 0, "stale": 0, "guessed": 1});
     assert_eq!(audit["counts"], counts);
 
     let finding = &audit["findings"][0];

@@ -53,7 +53,7 @@ fn a_snooze_ends_by_itself_or_by_reopening() {
     assert_has(world.docket(&["reopen", "r101"]).ok().stdout, "Reopened r101.");
     assert!(!world.clone.join(FILE).exists());
     assert_eq!(ids(&world.json(&["list"])), ["r101"]);
-    assert_has(world.docket(&["reopen", "r101"]).ok().stdout, "neither dismissed nor snoozed");
+    assert_has(world.docket(&["reopen", "r101"]).ok().stdout, "had no decision to take back");
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_damaged_decision_is_reported_and_kept() {
     for (text, cause) in [
         ("{\"format_version\": 1,", "EOF while parsing"),
         ("{\n<<<<<<< HEAD\n", "unresolved merge conflict"),
-        ("{\"format_version\": 2}", "a newer docket wrote it"),
+        ("{\"format_version\": 3}", "a newer docket wrote it"),
         (
             "{\"format_version\": 1, \"decision\": \"snoozed\", \"who\": \"a\", \"when\": \"2026-01-01\"}",
             "needs `until`",
@@ -121,7 +121,7 @@ fn triage_saves_each_decision_as_it_goes() {
         "1 of 4",
         "As reviewed",
         "At HEAD",
-        "Of 4 open findings: 1 dismissed, 1 snoozed, 1 kept, 1 not seen.",
+        "Of 4 open findings: 0 done, 0 confirmed, 1 dismissed, 1 snoozed, 1 kept, 1 not seen.",
     ] {
         assert_has(&run.stdout, part);
     }

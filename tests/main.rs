@@ -20,6 +20,7 @@ mod formats;
 mod gates;
 mod hooks;
 mod learn;
+mod ledger;
 mod list;
 mod lsp;
 mod mcp;

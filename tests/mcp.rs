@@ -26,11 +26,14 @@ fn the_tools_leave_every_decision_to_a_person() {
         listed["result"]["tools"].as_array().unwrap().iter().map(describe).collect();
     let expected = [
         "check_skills: readOnly idempotent",
+        "get_cases: readOnly idempotent",
         "get_conventions: readOnly idempotent",
         "get_findings: readOnly idempotent",
+        "get_verification: readOnly idempotent",
         "load_gate: readOnly idempotent",
         "read_finding: readOnly idempotent",
         "record_gate: idempotent",
+        "record_verdicts: idempotent",
         "report_observation: ",
         "search_reviews: readOnly idempotent",
         "synthesize: destructive idempotent",

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use docket_core::index::{Index, Read, Table};
 use serde_json::json;
 
 use crate::support::*;
@@ -41,6 +42,30 @@ fn export_then_import_gives_the_same_findings() {
     world.docket(&["daemon", "stop"]).ok();
     world.set("DOCKET_HOME", world.path("second"));
     assert_eq!(world.json(&["audit", "all", "--from", RAW])["findings"], synced["findings"]);
+}
+
+#[test]
+fn a_late_edit_survives_export_and_import_and_marks_no_other_snapshot() {
+    let world = World::new();
+    let merge = world.commit("Add the queue", &[(QUEUE_PATH, QUEUE)]);
+    for (number, description) in [(1, "Fixes r201"), (2, "Adds the queue.")] {
+        let pull = Pull::merged(number, &merge).thread(QUEUE_PATH, QUEUE, PUSH, DEFERRAL);
+        world.github.put(pull.described(description).edited_after_merge("stranger", "NONE"));
+    }
+    world.audit();
+    let ordinary = fs::read_to_string(world.clone.join(RAW).join("pr_2.json")).unwrap();
+    assert!(!ordinary.to_lowercase().contains("edit") && !ordinary.contains("mergedBy"));
+
+    // An import writes no snapshots, so its index is asked.
+    world.docket(&["daemon", "stop"]).ok();
+    world.set("DOCKET_HOME", world.path("second"));
+    world.docket(&["audit", "all", "--from", RAW]).ok();
+    world.docket(&["daemon", "stop"]).ok();
+    let index = Index::open(&world.path("second/index/index.redb"), 0).unwrap();
+    let late_edits = Table::<(u64, u64), (Option<String>, bool)>::new("late_edits");
+    let everything = (0, 0)..=(u64::MAX, u64::MAX);
+    let stored = index.read().unwrap().scan(late_edits, everything, |(_, pull), edit| (pull, edit));
+    assert_eq!(stored.unwrap(), [(1, (Some("stranger".into()), false))]);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! What a sync reads, and what it leaves unread.
 
+use std::fs;
+
+use docket_core::index::{Index, Table};
 use jiff::Timestamp;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -176,4 +179,55 @@ fn an_old_server_and_a_token_without_issues_still_sync() {
     let audit = world.json(&["audit"]);
     assert_eq!(ids(&audit), ["r101"]);
     assert_has(&audit["warnings"], "may not read issues");
+}
+
+fn exported_late_edit(world: &World) -> Value {
+    world.audit();
+    let snapshot = fs::read(world.clone.join(".docket/out/audit-review-decisions/raw/pr_1.json"));
+    serde_json::from_slice::<Value>(&snapshot.unwrap()).unwrap()["docketLateEdit"].take()
+}
+
+#[test]
+fn a_late_edit_is_noticed_at_no_further_request() {
+    let world = World::new();
+    let pull = deferring(world.merge_queue(1)).described("Fixes r901");
+    let late_edit_after = |pull: Pull| {
+        world.github.put(pull);
+        let requests = world.json(&["sync"])["requests"].as_u64().unwrap();
+        (exported_late_edit(&world), requests)
+    };
+    assert_eq!(late_edit_after(pull.clone()).0, json!(null));
+    assert_eq!(world.json(&["sync"])["pulls_read"], 0);
+
+    // One request lists what changed and one reads it, as for any change.
+    let edited = pull.edited_after_merge("stranger", "NONE");
+    let by_stranger = json!({"editor": "stranger", "isByTheTeam": false});
+    assert_eq!(late_edit_after(edited.clone()), (by_stranger, 2));
+
+    // Nothing but the editor differs.
+    let updated_at = edited.fields["updatedAt"].clone();
+    let edited = edited.edited_after_merge_by("reviewer").with("updatedAt", updated_at);
+    let by_reviewer = json!({"editor": "reviewer", "isByTheTeam": true});
+    assert_eq!(late_edit_after(edited.clone()), (by_reviewer, 1));
+    assert_eq!(late_edit_after(edited.described("Adds the queue.")), (json!(null), 1));
+}
+
+#[test]
+fn a_late_edit_that_the_released_version_passed_over_is_read_once() {
+    let world = World::new();
+    world.set("DOCKET_HOME", world.path("released"));
+    let pull = deferring(world.merge_queue(1)).described("Fixes r901").updated(days_ago(1));
+    world.github.put(pull.clone());
+    world.github.put(Pull::merged(2, &world.commit("Other", &[])));
+    world.docket(&["sync"]).ok();
+    world.docket(&["daemon", "stop"]).ok();
+    let index = Index::open(&world.path("released/index/index.redb"), 0).unwrap();
+    let checked = Table::<u64, u64>::new("edits_checked");
+    index.write(|writer| writer.clear(checked, 0..=u64::MAX)).unwrap();
+    drop(index);
+
+    let updated_at = pull.fields["updatedAt"].clone();
+    world.github.put(pull.edited_after_merge("stranger", "NONE").with("updatedAt", updated_at));
+    assert_eq!([(); 2].map(|()| world.json(&["sync"])["pulls_read"].take()), [1, 0]);
+    assert_eq!(exported_late_edit(&world)["editor"], "stranger");
 }

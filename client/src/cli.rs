@@ -10,7 +10,7 @@ use crate::Status;
 use crate::commands::arguments::{FindingArgs, Selection};
 use crate::commands::{
     GlobalOptions, audit, conventions, daemon, decide, demo, doctor, gate, hook, install, list,
-    lsp, mcp, reference, search, show, skills, sync, synthesize, triage,
+    lsp, mcp, reference, search, show, skills, sync, synthesize, triage, verify,
 };
 
 const AFTER_HELP: &str = "\
@@ -57,9 +57,13 @@ impl Cli {
             Command::Show(args) => show::run(&context()?, args),
             Command::Search(args) => search::run(&context()?, args),
             Command::Triage(selection) => triage::run(&context()?, selection),
+            Command::Verify(args) => verify::run(&context()?, args),
+            Command::Done(args) => decide::done(&context()?, args),
+            Command::Confirm(args) => decide::confirm(&context()?, args),
+            Command::Edit(args) => decide::edit(&context()?, args),
             Command::Dismiss(args) => decide::dismiss(&context()?, args),
             Command::Snooze(args) => decide::snooze(&context()?, args),
-            Command::Reopen(finding) => decide::reopen(&context()?, finding),
+            Command::Reopen(findings) => decide::reopen(&context()?, findings),
             Command::Conventions(args) => conventions::run(&context()?, args),
             Command::Gate(args) => gate::run(&context()?, args),
             Command::Synthesize(args) => synthesize::run(&context()?, args),
@@ -88,18 +92,26 @@ enum Command {
     Audit(audit::Args),
     /// List open findings from the index, without using the network
     List(list::Args),
-    /// Show one finding with its conversation, evidence and code
+    /// Show one finding with its conversation, its code then and now, and the commits that may have fixed it
     Show(FindingArgs),
     /// Search all indexed review conversations
     Search(search::Args),
     /// Go through the open findings one at a time, and decide on each
     Triage(Selection),
-    /// Silence a finding for good, in a file that you can commit
+    /// Have your coding agent or a model check the list, and keep its verdicts
+    Verify(verify::Args),
+    /// Record that findings were done, in files that you can commit
+    Done(decide::DoneArgs),
+    /// Record that findings are owed, or make one of a comment that docket passed over
+    Confirm(decide::ConfirmArgs),
+    /// Correct a finding's title, priority, place or assignee
+    Edit(decide::EditArgs),
+    /// Silence findings for good, in files that you can commit
     Dismiss(decide::DismissArgs),
-    /// Silence a finding for a while, in a file that you can commit
+    /// Silence findings for a while, in files that you can commit
     Snooze(decide::SnoozeArgs),
-    /// Take back a dismissal or a snooze
-    Reopen(FindingArgs),
+    /// Take back a decision: done, confirm, dismiss or snooze
+    Reopen(decide::Findings),
     /// Review the habits that agents and reviewers noticed, and deliver them to CLAUDE.md
     Conventions(conventions::Args),
     /// Keep one record of findings across the review gates of a piece of work

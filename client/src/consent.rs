@@ -8,7 +8,7 @@ use crate::{connection, terminal};
 /// `model` in the parameters has the consent.
 pub fn call_with_consent<M: Method + Clone>(
     params: &mut M,
-    model: fn(&mut M) -> &mut Option<ModelRequest>,
+    model: fn(&mut M) -> Option<&mut ModelRequest>,
 ) -> Result<M::Answer> {
     match connection::call(params.clone()) {
         Err(error) if error.code == ErrorCode::ConsentNeeded && terminal::can_ask() => {
@@ -17,7 +17,7 @@ pub fn call_with_consent<M: Method + Clone>(
                 let hint = "Leave out `--model` to work offline.";
                 return Err(Error::new(error.code, "nothing was sent", hint));
             }
-            model(params).iter_mut().for_each(|model| model.consent = true);
+            model(params).into_iter().for_each(|model| model.consent = true);
             connection::call(params.clone())
         }
         outcome => outcome,

@@ -7,9 +7,11 @@ mod consent;
 mod demo;
 mod git;
 mod git_hooks;
+mod input;
 mod launch;
 mod lsp;
 mod output;
+mod programs;
 mod progress;
 mod report;
 mod terminal;
@@ -28,7 +30,7 @@ use crate::cli::Cli;
 /// What the MCP server shares with the command line.
 pub mod bridge {
     pub use crate::connection::call_quietly as call;
-    pub use crate::wording::{basis, decision, origin, place, speaker};
+    pub use crate::wording::{basis, decision, origin, place, speaker, verdict};
 
     /// Makes `docketd` the MCP server of the folder that is its next argument.
     pub const MCP_FLAG: &str = "--mcp";

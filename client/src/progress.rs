@@ -39,7 +39,7 @@ impl ProgressBar {
 
     fn advance(&mut self, stage: Stage, done: u64, total: Option<u64>) {
         // The network is never quick, and its next update may be seconds away.
-        let is_slow = matches!(stage, Stage::Sync | Stage::Model | Stage::Publish)
+        let is_slow = matches!(stage, Stage::Sync | Stage::Model | Stage::Verify | Stage::Publish)
             || self.first_update.get_or_insert_with(Instant::now).elapsed() > DELAY_BEFORE_BAR;
         if self.bar.is_none() && is_slow && std::io::stderr().is_terminal() {
             self.bar
@@ -57,6 +57,7 @@ impl ProgressBar {
             Stage::Triage => ("Triaging", "pull requests"),
             Stage::Validate => ("Checking", "findings against git"),
             Stage::Model => ("Asking the model about", "threads"),
+            Stage::Verify => ("Verifying", "cases"),
             Stage::Search => ("Searching", "pull requests"),
             Stage::Publish => ("Writing to GitHub", ""),
             Stage::Learn => ("Reading", "pull requests"),

@@ -1,7 +1,15 @@
 //! Phrases that the terminal and the report share.
 
-use docket_proto::{Coverage, Decision, Finding, Record, Source, age, counted};
+use std::path::{Path, PathBuf};
+
+use docket_proto::verify::Lead;
+use docket_proto::{
+    Classification, Confidence, Counts, Coverage, Decision, Finding, JudgedBy, JudgmentKind,
+    Message, Record, Signal, Source, age, counted,
+};
 use jiff::Timestamp;
+
+use crate::programs::can_run;
 
 /// `path:line`, or as much of that as is known.
 pub fn place(finding: &Finding) -> String {
@@ -51,6 +59,152 @@ pub fn silenced(decision: &Decision) -> String {
 pub fn decision(decision: &Decision) -> String {
     let reason = decision.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
     format!("{} by {} on {}{reason}", silenced(decision), decision.who, date(decision.when))
+}
+
+/// Who judged it and how, in a few words. None for the rules' guess.
+pub fn judged(finding: &Finding) -> Option<String> {
+    let judgment = finding.judgment.as_ref()?;
+    let commit = judgment.proof.as_ref().and_then(|proof| proof.commit.as_deref());
+    let how = match judgment.kind {
+        JudgmentKind::Fixes => {
+            return Some(format!("closed by {} in {}", judgment.who, short(commit?)));
+        }
+        JudgmentKind::Done => "marked done by",
+        JudgmentKind::Verdict => "verified by the reader",
+        JudgmentKind::NotDeferred if judgment.disputed => "disputed by the reader",
+        JudgmentKind::NotDeferred => "lowered by the reader",
+        other => &format!("{other} by"),
+    };
+    Some(format!("{how} {}", judgment.who))
+}
+
+/// Its status, and whose word that is.
+pub fn verdict(finding: &Finding) -> String {
+    let status = match finding.classification {
+        Classification::Valid => "Still to do",
+        Classification::Resolved => "Done",
+        _ => "No longer applies",
+    };
+    let sureness = sureness(finding.verdict_confidence);
+    let word = match (
+        judged(finding).filter(|_| finding.decision.is_none()),
+        finding.judgment.as_ref().map(|it| it.kind),
+    ) {
+        (Some(judged), Some(JudgmentKind::Verdict)) => format!("{judged}, which is {sureness}"),
+        (Some(judged), _) if finding.judged_by == JudgedBy::Person => judged,
+        (Some(judged), _) => format!("by docket's guess, and {judged}"),
+        (None, _) if finding.decision.is_some() || finding.model.is_some() => {
+            format!("with {} confidence", finding.verdict_confidence)
+        }
+        (None, _) => format!("only docket's guess, and it is {sureness}"),
+    };
+    format!("{status} ({}): {word}.", finding.classification)
+}
+
+/// The signal and its confidence, in plain words.
+pub fn why_listed(finding: &Finding) -> String {
+    let cause = match (finding.signal, &finding.phrase) {
+        (Signal::ReviewFlag, _) => "A REVIEW-FLAG tag marks it".into(),
+        (Signal::Reported, _) => "A person picked it".into(),
+        (Signal::Model, _) => "A model picked it".into(),
+        (Signal::Unanswered, _) => "Nobody answered it".into(),
+        (Signal::NeedsHuman, _) => "It was agreed or raised, and left open".into(),
+        (_, Some(phrase)) => format!("Someone wrote \"{phrase}\""),
+        (_, None) => "Its words put it off".into(),
+    };
+    let certainty = match finding.confidence {
+        Confidence::High => "work was surely put off",
+        Confidence::Medium => "work was probably put off",
+        _ => "it is only a possible deferral, and in no count",
+    };
+    format!("{cause}; {certainty}.")
+}
+
+fn sureness(confidence: Confidence) -> &'static str {
+    match confidence {
+        Confidence::High => "sure",
+        Confidence::Medium => "fairly sure",
+        _ => "unsure",
+    }
+}
+
+/// None unless it is a pull request's finding that is still to be done.
+pub fn how_to_close(finding: &Finding) -> Option<String> {
+    let is_to_do =
+        finding.source == Source::Review && finding.classification == Classification::Valid;
+    is_to_do.then(|| {
+        format!("Put `Fixes {0}` in a commit message, or run `docket done {0}`.", finding.id)
+    })
+}
+
+pub fn edited(finding: &Finding) -> String {
+    let Finding { id, suggested_title, priority, assignee, .. } = finding;
+    let assignee = assignee.as_ref().map(|login| format!(", for {login}")).unwrap_or_default();
+    format!("{id} is now \"{suggested_title}\", {priority} at {}{assignee}.", place(finding))
+}
+
+/// What a comment does, if it is one of the two that matter most.
+pub fn role(message: &Message) -> Option<&'static str> {
+    match (&message.request, &message.deferral) {
+        (Some(_), Some(_)) => Some("asked for and put off here"),
+        (Some(_), None) => Some("asked for here"),
+        (None, Some(_)) => Some("put off here"),
+        (None, None) => None,
+    }
+}
+
+/// When a lead came, and why it was picked.
+pub fn lead(lead: &Lead) -> String {
+    let pull = lead.pr.map(|number| format!("#{number}, ")).unwrap_or_default();
+    format!("{pull}{}: {}", date(lead.date), lead.why)
+}
+
+/// How much of an audit's list nobody has checked. None if all of it is checked.
+pub fn guesswork(counts: &Counts) -> Option<String> {
+    let share = format!("{} of {}", counts.guessed, counted(counts.valid, "VALID finding"));
+    let verb = if counts.guessed == 1 { "is" } else { "are" };
+    (counts.guessed > 0).then(|| {
+        format!(
+            "{share} {verb} only docket's guess. To have the list checked, run `{}`.",
+            verify_command()
+        )
+    })
+}
+
+/// How many findings were paid down, and on whose word. None if there are none.
+pub fn paid_down(findings: &[Finding]) -> Option<String> {
+    let paid = || {
+        findings
+            .iter()
+            .filter(|it| it.is_counted() && it.classification == Classification::Resolved)
+    };
+    let words = [
+        (JudgedBy::Person, "a person's word"),
+        (JudgedBy::Reader, "a reader's word"),
+        (JudgedBy::Rules, "docket's guess"),
+    ];
+    let shares = words.into_iter().filter_map(|(judge, word)| {
+        let count = paid().filter(|it| it.judged_by == judge).count();
+        (count > 0).then(|| format!("{count} by {word}"))
+    });
+    let shares: Vec<_> = shares.collect();
+    (!shares.is_empty()).then(|| format!("Paid down: {}.", shares.join(", ")))
+}
+
+/// With the coding agent that is installed, if there is one.
+pub fn verify_command() -> String {
+    let installed = ["claude", "codex", "gemini"].into_iter().find(|name| can_run(Path::new(name)));
+    format!("docket verify --model {}", installed.unwrap_or("claude"))
+}
+
+/// Asks for `files` of one folder to be committed. `folder` is where the user is.
+pub fn to_commit(files: &[PathBuf], folder: &Path) -> Option<String> {
+    let named = match files {
+        [only] => only,
+        [first, ..] => first.parent()?,
+        [] => return None,
+    };
+    Some(format!("Commit {} to share that.", named.strip_prefix(folder).unwrap_or(named).display()))
 }
 
 pub fn short(commit: &str) -> &str {

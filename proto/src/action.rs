@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::json::Time;
-use crate::{Finding, Priority};
+use crate::{Error, Finding, Priority};
 
 /// A person's decision to silence a finding.
 #[derive(Builder, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,16 +23,44 @@ pub struct Decision {
     pub when: Timestamp,
 }
 
-/// Dismisses, snoozes or reopens a pull request's finding.
+/// Records a person's decision about findings of pull requests, or takes it back.
 #[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct DecideParams {
     pub root: PathBuf,
     pub repo: Option<String>,
+    /// A finding's id or link.
     pub id: String,
+    /// Further findings that get the same decision.
+    #[builder(default)]
+    #[serde(default)]
+    pub ids: Vec<String>,
     pub choice: Choice,
     /// Required for a dismissal.
     pub reason: Option<String>,
+    /// With `done`, the commit that did the work.
+    pub commit: Option<String>,
+}
+
+/// Corrects how a finding is described, and leaves its status alone.
+///
+/// What is left out stays as it is, and an empty text takes an earlier edit back.
+#[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct EditParams {
+    pub root: PathBuf,
+    pub repo: Option<String>,
+    /// A finding's id or link.
+    pub id: String,
+    pub title: Option<String>,
+    pub priority: Option<Priority>,
+    /// `PATH:LINE` in the working tree. The path is absolute or relative to `root`.
+    pub at: Option<String>,
+    pub assignee: Option<String>,
+    /// First take back all earlier edits.
+    #[builder(default)]
+    #[serde(default)]
+    pub reset: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,15 +68,29 @@ pub struct DecideParams {
 #[non_exhaustive]
 pub enum Choice {
     Dismiss,
-    Snooze { days: u32 },
+    Snooze {
+        days: u32,
+    },
     Reopen,
+    /// The work was done.
+    Done,
+    /// The work is owed.
+    Confirm,
 }
 
 #[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Decided {
-    /// With the decision that now holds, if any.
+    /// The first of `findings`.
     pub finding: Finding,
+    /// Each as it now stands.
+    #[builder(default)]
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    /// Why others of several ids were left as they were.
+    #[builder(default)]
+    #[serde(default)]
+    pub errors: Vec<Error>,
     /// The files that were written or removed, for the user to commit.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,

@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::json::Time;
-use crate::{Finding, Period, Result, Write};
+use crate::verify::Lead;
+use crate::{Evidence, Finding, Period, Result, Write};
 
 /// One frame from the daemon: any number of progress frames, then the outcome.
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,6 +52,7 @@ pub enum Stage {
     Publish,
     Learn,
     Skills,
+    Verify,
 }
 
 #[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
@@ -129,6 +131,10 @@ pub struct Audit {
     /// One for each of `findings`, in the same order, if they were asked for.
     #[builder(default)]
     pub details: Vec<Details>,
+    /// Likewise. A possible deferral has none here.
+    #[builder(default)]
+    #[serde(default)]
+    pub leads: Vec<Vec<Lead>>,
     /// Findings that are dismissed or snoozed, and so in no count.
     #[builder(default)]
     pub silenced: Vec<Finding>,
@@ -148,6 +154,9 @@ pub struct Counts {
     pub valid: u64,
     pub resolved: u64,
     pub stale: u64,
+    /// How many of the `valid` ones only the rules have judged.
+    #[serde(default)]
+    pub guessed: u64,
 }
 
 #[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -183,6 +192,10 @@ pub struct FindingDetail {
     pub root: PathBuf,
     pub finding: Finding,
     pub details: Details,
+    /// The later commits most likely to have done the work, best first.
+    #[builder(default)]
+    #[serde(default)]
+    pub leads: Vec<Lead>,
     pub coverage: Coverage,
     pub commit: Option<String>,
     pub warnings: Vec<String>,
@@ -196,7 +209,16 @@ pub struct Details {
     pub conversation: Vec<Message>,
     /// The code as it was reviewed.
     pub code_then: Option<Excerpt>,
+    /// For a pull request's finding, the whole function or section around the place.
     pub code_now: Option<Excerpt>,
+    /// What became of each name that the conversation mentions.
+    #[builder(default)]
+    #[serde(default)]
+    pub names: Vec<Evidence>,
+    /// TODO and FIXME notes at the place, then and now.
+    #[builder(default)]
+    #[serde(default)]
+    pub notes: Vec<Evidence>,
 }
 
 #[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
@@ -208,6 +230,10 @@ pub struct Message {
     pub created_at: Timestamp,
     pub body: String,
     pub url: Option<String>,
+    /// The part of `body` that asks for the work.
+    pub request: Option<String>,
+    /// The part of `body` that puts it off.
+    pub deferral: Option<String>,
 }
 
 /// A few lines of a file.

@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Decision;
 use crate::json::Time;
+use crate::{Decision, JudgedBy, Judgment};
 
 labelled! {
     /// The workflow that a finding comes from.
@@ -34,7 +34,7 @@ labelled! {
         Unanswered = "UNANSWERED",
         /// Only a language model saw a deferral.
         Model = "MODEL",
-        /// A reviewer reported it, at a gate or in a slice.
+        /// A person reported it: at a gate, in a slice, or by confirming what triage passed over.
         Reported = "REPORTED",
     }
 }
@@ -117,7 +117,7 @@ labelled! {
         Ticket = "ticket",
         /// History that the clone lacks.
         Gap = "gap",
-        /// What a gate's run file or a slice says.
+        /// What a gate's run file, a slice or a reader's verdict says.
         Record = "record",
     }
 }
@@ -220,6 +220,13 @@ pub struct Finding {
     pub decision: Option<Decision>,
     /// Set for a gate's or a slice's finding, whose status changes only through that file.
     pub record: Option<Record>,
+    #[builder(default)]
+    #[serde(default)]
+    pub judged_by: JudgedBy,
+    /// Set unless the status is the rules' guess.
+    pub judgment: Option<Judgment>,
+    /// The login of whoever is to do the work.
+    pub assignee: Option<String>,
 }
 
 /// The project's file in which a finding is kept.
@@ -269,6 +276,11 @@ impl Finding {
     /// Whether it is counted, and still to be done.
     pub fn is_owed(&self) -> bool {
         self.is_open() && !self.pending
+    }
+
+    /// Whether a review's finding is owed, and nobody has checked that.
+    pub fn is_guessed(&self) -> bool {
+        self.is_owed() && self.source == Source::Review && self.judged_by == JudgedBy::Rules
     }
 
     /// Its id, then its aliases.

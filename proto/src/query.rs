@@ -11,7 +11,7 @@ use crate::json::Time;
 use crate::{Coverage, Finding, Period, Priority, Record, Source};
 
 /// Conditions that a listed finding must all meet.
-#[derive(Builder, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Builder, Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Filter {
@@ -26,20 +26,31 @@ pub struct Filter {
 
 impl Filter {
     pub fn admits(&self, finding: &Finding, now: Timestamp) -> bool {
+        let people = finding.author.iter().chain(&finding.pr_author).map(String::as_str);
+        self.priority.is_none_or(|least| finding.priority <= least)
+            && self.admits_remark(finding.source, people, finding.deferred_at, now)
+    }
+
+    /// The conditions that anything said in a review can meet, whether it is a finding or not.
+    pub fn admits_remark<'a>(
+        &self,
+        source: Source,
+        mut people: impl Iterator<Item = &'a str>,
+        said_at: Option<Timestamp>,
+        now: Timestamp,
+    ) -> bool {
         let plain =
             |login: &str| login.trim_start_matches('@').trim_end_matches("[bot]").to_lowercase();
-        let mut people = finding.author.iter().chain(&finding.pr_author);
-        let is_since = |period: Period| finding.deferred_at >= Some(period.start(now));
-        self.priority.is_none_or(|least| finding.priority <= least)
-            && self.author.as_ref().is_none_or(|wanted| people.any(|it| plain(it) == plain(wanted)))
+        let is_since = |period: Period| said_at >= Some(period.start(now));
+        self.author.as_ref().is_none_or(|wanted| people.any(|it| plain(it) == plain(wanted)))
             && self.older_than.is_none_or(|period| !is_since(period))
             && self.newer_than.is_none_or(is_since)
-            && self.source.is_none_or(|source| source == finding.source)
+            && self.source.is_none_or(|wanted| wanted == source)
     }
 }
 
 /// The files that differ, in the working tree, from where the branch left a base.
-#[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Changed {
     /// By default, the repository's main branch.

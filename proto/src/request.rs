@@ -11,9 +11,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Audit, Changed, DaemonStatus, DecideParams, Decided, Error, ErrorCode, Filter, FindingDetail,
-    FindingList, Period, Publish, PushParams, RefreshParams, Result, SearchParams, SearchResults,
-    SyncState, Synced, codec,
+    Audit, Changed, DaemonStatus, DecideParams, Decided, EditParams, Error, ErrorCode, Filter,
+    FindingDetail, FindingList, Period, Publish, PushParams, RefreshParams, Result, SearchParams,
+    SearchResults, SyncState, Synced, codec,
 };
 
 /// One frame from the client.
@@ -60,6 +60,7 @@ methods! {
     "findings.list": ListParams => FindingList;
     "findings.show": ShowParams => FindingDetail;
     "findings.decide": DecideParams => Decided;
+    "findings.edit": EditParams => Decided;
     "findings.pushed": PushParams => FindingList;
     "threads.search": SearchParams => SearchResults;
 }
@@ -180,7 +181,7 @@ pub struct ListParams {
 pub struct ShowParams {
     pub root: PathBuf,
     pub repo: Option<String>,
-    /// A finding's id or alias, or its thread's comment id or link.
+    /// A finding's id or alias, or the id of or link to any of its comments.
     pub id: String,
 }
 

@@ -33,7 +33,13 @@ fn installing_adds_once_and_uninstalling_restores_every_byte() {
 
         assert_eq!(
             project.json(&["install", "claude"])["changed"],
-            json!([SETTINGS, ".mcp.json", SKILL])
+            json!([
+                SETTINGS,
+                ".mcp.json",
+                SKILL,
+                SKILL.replace("conventions", "verify"),
+                SKILL.replace("conventions", "pay-down")
+            ])
         );
         assert_eq!(project.json(&["install", "claude"])["changed"], json!([]));
         assert_eq!(parsed(&project, SETTINGS)["hooks"].as_object().unwrap().len(), 6);

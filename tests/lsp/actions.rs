@@ -82,7 +82,7 @@ fn an_editor_that_cannot_ask_gets_an_action_for_each_reason() {
     let queue = uri(world.clone.join(QUEUE_PATH));
     editor.open(&queue, QUEUE);
     editor.diagnostics(&queue);
-    let mut dismiss = editor.actions(&queue, 9).remove(2);
+    let mut dismiss = editor.actions(&queue, 9).remove(1);
     assert_eq!(dismiss["title"], "Dismiss r101: Won't fix");
     editor.call(EXECUTE, dismiss.clone());
     assert_eq!(decision(&world)["reason"], "Won't fix");

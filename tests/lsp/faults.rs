@@ -29,7 +29,7 @@ fn typing_does_not_wait_for_a_daemon_that_hangs() {
     (2..50).for_each(|version| editor.insert(&queue, version, (0, 0), "\n"));
     let actions = editor.actions(&queue, 57);
     signal("CONT", daemon);
-    assert_eq!(actions.len(), 3);
+    assert_eq!(actions.len(), 6);
     while editor.marks(&queue) != ["r101:58"] {}
 }
 

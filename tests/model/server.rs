@@ -150,7 +150,11 @@ fn answers(state: &State, call: &Call) -> String {
     }
     let answers = call.items.iter().map(|line| {
         let item = &line["item"];
-        let decide = if item.get("evidence").is_some() { state.judge } else { state.read };
+        let decide = if item.get("evidence").or(item.get("case")).is_some() {
+            state.judge
+        } else {
+            state.read
+        };
         json!({"id": line["id"], "reason": "So it\nseems.", "result": decide(item)})
     });
     json!({"answers": answers.collect::<Vec<_>>()}).to_string()

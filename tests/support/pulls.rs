@@ -28,6 +28,8 @@ impl Pull {
             "number": number, "title": format!("Change {number}"), "body": "", "state": "OPEN",
             "url": format!("https://github.com/{REPOSITORY}/pull/{number}"), "author": actor("author"),
             "updatedAt": days_ago(2), "mergedAt": null, "mergeCommit": null, "baseRefName": "main",
+            "authorAssociation": "MEMBER", "viewerDidAuthor": false,
+            "lastEditedAt": null, "editor": null, "mergedBy": null,
             "reviewThreads": [], "reviews": [], "comments": [],
         });
         Self { fields, last_id: 100 * number }
@@ -37,12 +39,30 @@ impl Pull {
         Self::open(number)
             .with("state", "MERGED")
             .with("mergedAt", json!(days_ago(2)))
+            .with("mergedBy", actor("maintainer"))
             .with("mergeCommit", json!({"oid": commit}))
     }
 
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.fields[key] = value.into();
         self
+    }
+
+    pub fn described(self, description: &str) -> Self {
+        self.with("body", description)
+    }
+
+    /// `login` becomes its author too, since GitHub tells the association of no other editor.
+    pub fn edited_after_merge(self, login: &str, association: &str) -> Self {
+        self.with("author", actor(login))
+            .with("authorAssociation", association)
+            .edited_after_merge_by(login)
+    }
+
+    /// Edited just now. The author stays, so another `login` is an app or has write access.
+    pub fn edited_after_merge_by(self, login: &str) -> Self {
+        let now = Timestamp::now();
+        self.with("editor", actor(login)).with("lastEditedAt", json!(now)).updated(now)
     }
 
     /// Merged and last touched this long ago. Call it before adding comments.

@@ -42,6 +42,12 @@ impl Answer {
         self
     }
 
+    /// For what the daemon has bounded already, and a cut would spoil.
+    pub fn quoting_whole(mut self, key: &str, value: impl Serialize) -> Self {
+        self.quoted.insert(key.into(), json!(value));
+        self
+    }
+
     pub fn covering(self, sources: &[Coverage], commit: Option<&str>) -> Self {
         let basis = docket_client::bridge::basis(sources, commit, Timestamp::now());
         self.with(

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use docket_proto::{Period, Priority, Source};
 
-#[derive(Args, Default)]
-#[cfg_attr(test, derive(Debug, PartialEq))]
+#[derive(Args, Default, PartialEq)]
+#[cfg_attr(test, derive(Debug))]
 pub struct RepoArg {
     /// Use this GitHub repository in place of the remote's
     #[arg(long, value_name = "[HOST/]OWNER/NAME")]
@@ -15,15 +15,15 @@ pub struct RepoArg {
 
 #[derive(Args)]
 pub struct FindingArgs {
-    /// The finding's id, or the link to its thread
+    /// The finding's id, or the link to one of its comments
     pub id: String,
 
     #[command(flatten)]
     pub repo: RepoArg,
 }
 
-#[derive(Args, Default)]
-#[cfg_attr(test, derive(Debug, PartialEq))]
+#[derive(Args, Default, PartialEq)]
+#[cfg_attr(test, derive(Debug))]
 pub struct Selection {
     /// Only findings in these files or folders
     #[arg(value_name = "PATH")]
@@ -57,8 +57,8 @@ pub struct Selection {
     pub repo: RepoArg,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-#[cfg_attr(test, derive(Debug, PartialEq))]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[cfg_attr(test, derive(Debug))]
 pub enum Level {
     High,
     Medium,

@@ -146,7 +146,7 @@ pub(super) fn perform(context: &Context, args: Args) -> Result<(Audit, PathBuf)>
             .maybe_model(model)
             .maybe_publish(publish)
             .build(),
-        |params| &mut params.model,
+        |params| params.model.as_mut(),
     )?;
     let stem = audit.window.until.strftime("review_decisions_audit_%Y-%m-%d_%H%M%S");
     let path =
@@ -224,6 +224,7 @@ pub(super) fn present(
         screen.line(ALARM, "INCOMPLETE: some reviews could not be read, so there may be more.");
     }
     screen.print()?;
+    wording::guesswork(counts).iter().for_each(|line| terminal::note(line));
     Ok(Status::of_completeness(audit.complete))
 }
 

@@ -21,6 +21,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     demo::build(&context.folder)?;
     let arguments = audit::Args::of_snapshots(demo::SNAPSHOTS.into());
     let (audit, report) = audit::perform(&context, arguments)?;
+    demo::prepare_answers(&context.folder)?;
     if context.json {
         return audit::present(&context, &audit, &report, None);
     }
@@ -28,10 +29,28 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     let status = audit::present(&context, &audit, &report, None)?;
 
     let mut screen = Screen::default();
-    screen.end_line().line(BOLD, "Try next:").line(PLAIN, format!("  cd {}", args.dir.display()));
-    screen.line(PLAIN, "  docket list");
-    if let Some(first) = audit.findings.first() {
-        screen.line(PLAIN, format!("  docket show {}", first.id));
+    screen
+        .end_line()
+        .line(BOLD, "That list is a guess, and one finding in it is wrong. Try the whole loop:");
+    let steps = [
+        (format!("cd {}", args.dir.display()), ""),
+        ("docket show r1430".into(), "one finding, with the commits that may have fixed it"),
+        ("docket verify next --json".into(), "the cases, as your coding agent would get them"),
+        (
+            format!("docket verify record {}", demo::answers_file()),
+            "sample answers: docket checks the proof, and closes r1430",
+        ),
+        (
+            format!("git merge {}", demo::FIX_BRANCH),
+            "its commit says `Fixes r1110`, which closes that one",
+        ),
+        ("docket list --all".into(), "what is left, and who judged each"),
+    ];
+    for (command, effect) in steps {
+        match effect {
+            "" => screen.line(PLAIN, format!("  {command}")),
+            _ => screen.add(PLAIN, format!("  {command:43}")).line(DIM, format!("# {effect}")),
+        };
     }
     screen.line(PLAIN, "Then run `docket audit all` in a clone of your own.").print()?;
     Ok(status)
@@ -51,10 +70,7 @@ fn tour(audit: &Audit) -> Screen {
     for (wanted, heading) in headings {
         screen.end_line().line(BOLD.underline(), heading);
         for finding in audit.findings.iter().filter(|finding| group(finding) == wanted) {
-            list::entry(&mut screen, finding);
-            for fact in &finding.evidence {
-                screen.add(DIM, format!("{:9}", "")).line(PLAIN, &fact.text);
-            }
+            list::entry_with(&mut screen, finding, &finding.evidence);
         }
     }
     screen.end_line();

@@ -95,5 +95,8 @@ fn remind(findings: &[Finding]) {
     if findings.len() > MOST_SHOWN {
         screen.line(DIM, "… and more in `docket list --changed`");
     }
+    if let Some(Finding { id, .. }) = findings.iter().find(|finding| finding.record.is_none()) {
+        screen.line(DIM, format!("If a commit does the work, put `Fixes {id}` in its message. Or run `docket done {id}`."));
+    }
     screen.print_aside();
 }

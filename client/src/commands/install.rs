@@ -14,7 +14,7 @@ pub struct Args {
 enum Integration {
     /// Keep findings current, and name those on the lines being pushed
     GitHooks,
-    /// Give Claude Code the hooks, the skill and the MCP server of docket, in this project
+    /// Give Claude Code the hooks, the skills and the MCP server of docket, in this project
     Claude,
     /// Keep the daemon running, under systemd or launchd
     Service,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 use docket_proto::{
-    Changed, Classification, Confidence, Filter, Finding, ListParams, Period, Priority, Result,
-    counted,
+    Changed, Classification, Confidence, Evidence, Filter, Finding, ListParams, Period, Priority,
+    Result, counted,
 };
 use jiff::Timestamp;
 
@@ -111,7 +111,10 @@ fn remarks(finding: &Finding) -> String {
     remarks.extend(finding.pending.then(|| "pending".into()));
     remarks.extend((finding.confidence == Confidence::Low).then(|| "possible".into()));
     remarks.extend(finding.ticket.as_ref().map(|ticket| format!("tracked in {ticket}")));
-    remarks.extend(finding.decision.as_ref().map(wording::silenced));
+    remarks.extend(finding.assignee.as_ref().map(|login| format!("for {login}")));
+    remarks.extend(
+        finding.decision.as_ref().map(wording::silenced).or_else(|| wording::judged(finding)),
+    );
     remarks.join(", ")
 }
 
@@ -126,6 +129,14 @@ pub(super) fn entry(screen: &mut Screen, finding: &Finding) {
         .line(DIM, format!("  {}", remarks(finding)));
     if let Some(url) = &finding.url {
         screen.add(PLAIN, &indent).line(DIM, url);
+    }
+}
+
+/// Likewise, with some of its evidence below.
+pub(super) fn entry_with(screen: &mut Screen, finding: &Finding, evidence: &[Evidence]) {
+    entry(screen, finding);
+    for fact in evidence {
+        screen.line(PLAIN, format!("{:9}{}", "", fact.text));
     }
 }
 

@@ -23,6 +23,7 @@ pub mod skills;
 pub mod sync;
 pub mod synthesize;
 pub mod triage;
+pub mod verify;
 
 use std::path::{Path, PathBuf};
 

@@ -1,19 +1,22 @@
 //! `docket triage`: the open findings one at a time, each decision saved before the next.
 
-use docket_proto::{Choice, ErrorCode, FindingDetail, Result, ShowParams, counted};
+use docket_proto::{
+    Choice, ErrorCode, Finding, FindingDetail, JudgmentKind, Result, ShowParams, counted,
+};
 use serde::Serialize;
 
-use super::arguments::{FindingArgs, RepoArg, Selection, parse_days};
+use super::arguments::{RepoArg, Selection, parse_days};
+use super::decide::{DEFAULT_SNOOZE, Findings};
 use super::{Context, decide, list, show};
 use crate::terminal::{self, DIM, PLAIN, Screen};
 use crate::{Status, connection};
-
-const DEFAULT_SNOOZE: &str = "30d";
 
 #[derive(Default, Serialize)]
 struct Tally {
     dismissed: Vec<String>,
     snoozed: Vec<String>,
+    done: Vec<String>,
+    confirmed: Vec<String>,
     kept: Vec<String>,
     unseen: usize,
 }
@@ -32,6 +35,9 @@ pub fn run(context: &Context, selection: Selection) -> Result<Status> {
         open.warnings
             .push(format!("Left out {count} of gates and slices, whose own files decide."));
     }
+    let is_confirmed =
+        |it: &Finding| it.judgment.as_ref().is_some_and(|it| it.kind == JudgmentKind::Confirmed);
+    open.findings.retain(|finding| !is_confirmed(finding));
     terminal::warn(&open.warnings);
     let total = open.findings.len();
     let mut tally = Tally { unseen: total, ..Tally::default() };
@@ -44,8 +50,7 @@ pub fn run(context: &Context, selection: Selection) -> Result<Status> {
             detail => {
                 present(context, &detail?, &format!("{position} of {total}"))?;
                 let Some(answer) = ask() else { break };
-                let args = FindingArgs { id: finding.id, repo: RepoArg { repo: repo.clone() } };
-                apply(context, args, answer, &mut tally)?;
+                apply(context, finding.id, RepoArg { repo: repo.clone() }, answer, &mut tally)?;
             }
         }
         tally.unseen -= 1;
@@ -54,12 +59,13 @@ pub fn run(context: &Context, selection: Selection) -> Result<Status> {
     if context.json {
         terminal::print_json(&tally)?;
     } else {
-        let Tally { dismissed, snoozed, kept, unseen } = &tally;
-        let (dismissed, snoozed, kept) = (dismissed.len(), snoozed.len(), kept.len());
+        let Tally { dismissed, snoozed, done, confirmed, kept, unseen } = &tally;
+        let [dismissed, snoozed, done, confirmed, kept] =
+            [dismissed, snoozed, done, confirmed, kept].map(Vec::len);
         let mut screen = Screen::default();
         let all = counted(total, "open finding");
-        screen.line(PLAIN, format!("Of {all}: {dismissed} dismissed, {snoozed} snoozed, {kept} kept, {unseen} not seen."));
-        if dismissed + snoozed > 0 {
+        screen.line(PLAIN, format!("Of {all}: {done} done, {confirmed} confirmed, {dismissed} dismissed, {snoozed} snoozed, {kept} kept, {unseen} not seen."));
+        if done + confirmed + dismissed + snoozed > 0 {
             screen.line(PLAIN, "Commit .docket/decisions to share them.");
         }
         screen.print()?;
@@ -82,7 +88,8 @@ fn present(context: &Context, detail: &FindingDetail, position: &str) -> Result<
 /// None to quit, which the end of input does too.
 fn ask() -> Option<Answer> {
     loop {
-        let line = terminal::ask("[k]eep, [d]ismiss, [s]nooze or [q]uit? [k] ")?;
+        let line =
+            terminal::ask("[k]eep, [c]onfirm, [f]ixed, [d]ismiss, [s]nooze or [q]uit? [k] ")?;
         let (word, rest) =
             line.split_once(' ').map_or((&*line, ""), |(word, rest)| (word, rest.trim()));
         // What follows the letter saves the second question.
@@ -92,6 +99,8 @@ fn ask() -> Option<Answer> {
         match &*word.to_lowercase() {
             "" | "k" | "keep" => return Some(Answer::Keep),
             "q" | "quit" => return None,
+            "c" | "confirm" => return Some(Answer::Decide(Choice::Confirm, Some(rest.into()))),
+            "f" | "fixed" | "done" => return Some(Answer::Decide(Choice::Done, Some(rest.into()))),
             "d" | "dismiss" => match more("Reason: ")? {
                 reason if reason.is_empty() => terminal::note("A dismissal needs a reason."),
                 reason => return Some(Answer::Decide(Choice::Dismiss, Some(reason))),
@@ -103,22 +112,37 @@ fn ask() -> Option<Answer> {
                     Err(cause) => terminal::note(&cause),
                 }
             }
-            _ => terminal::note("Type k, d, s or q."),
+            _ => terminal::note("Type k, c, f, d, s or q."),
         }
     }
 }
 
-fn apply(context: &Context, args: FindingArgs, answer: Answer, tally: &mut Tally) -> Result<()> {
+fn apply(
+    context: &Context,
+    id: String,
+    repo: RepoArg,
+    answer: Answer,
+    tally: &mut Tally,
+) -> Result<()> {
     let Answer::Decide(choice, reason) = answer else {
-        tally.kept.push(args.id);
+        tally.kept.push(id);
         return Ok(());
     };
-    let id = args.id.clone();
-    match decide::record(context, args, choice, reason) {
+    match connection::call(decide::params(
+        context,
+        Findings { ids: vec![id.clone()], repo },
+        choice,
+        reason,
+    )) {
         Ok(decided) => {
-            terminal::note(&decide::outcome(&decided));
-            if choice == Choice::Dismiss { &mut tally.dismissed } else { &mut tally.snoozed }
-                .push(id);
+            terminal::note(&decide::outcome(choice, &decided.finding, &decided.files));
+            let decided_alike = match choice {
+                Choice::Dismiss => &mut tally.dismissed,
+                Choice::Done => &mut tally.done,
+                Choice::Confirm => &mut tally.confirmed,
+                _ => &mut tally.snoozed,
+            };
+            decided_alike.push(id);
         }
         // One damaged decision file is no reason to end the walk.
         Err(error) if matches!(error.code, ErrorCode::Config | ErrorCode::Usage) => {

@@ -1,6 +1,7 @@
 //! Builds the sample of `docket demo`: a git repository, and snapshots of its reviews.
 
 mod story;
+mod the_loop;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,7 +12,9 @@ use docket_proto::{Error, ErrorCode, Period, Result};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use self::story::{Edit, PULLS, Pull, Thread};
+pub use self::story::FIX_BRANCH;
+use self::story::{Edit, FIX, FIX_MESSAGE, PULLS, Pull, Thread};
+pub use self::the_loop::{answers_file, prepare_answers};
 
 pub const SNAPSHOTS: &str = "reviews";
 /// `.example` is reserved, so these links can never lead to someone's real project.
@@ -37,15 +40,25 @@ pub fn build(folder: &Path) -> Result<()> {
     };
     git(folder, &["init", "--quiet", "--template=", "--initial-branch=main"], "")?;
 
-    let (now, mut files) = (Timestamp::now(), Files::new());
+    let (now, mut files, mut merged) = (Timestamp::now(), Files::new(), Files::new());
     for pull in PULLS {
         pull.edits.iter().for_each(|edit| apply(edit, &mut files));
         let time = Period::Days(pull.days_ago).start(now);
-        let merge = pull.is_merged.then(|| commit(folder, pull, time, &files)).transpose()?;
+        let (message, is_first) =
+            (format!("{} (#{})", pull.title, pull.number), pull.number == PULLS[0].number);
+        let merge = pull
+            .is_merged
+            .then(|| commit(folder, "main", is_first, &message, time, &files))
+            .transpose()?;
+        if pull.is_merged {
+            merged.clone_from(&files);
+        }
         let json = serde_json::to_string_pretty(&snapshot(pull, time, merge, &files))
             .map_err(Error::internal)?;
         write(&snapshots.join(format!("pr_{}.json", pull.number)), &json)?;
     }
+    apply(&FIX, &mut merged);
+    commit(folder, FIX_BRANCH, false, FIX_MESSAGE, now, &merged)?;
     git(folder, &["reset", "--quiet", "--hard"], "")?;
     write(&folder.join(FINISHED_MARK), "")
 }
@@ -62,14 +75,20 @@ fn apply(edit: &Edit, files: &mut Files) {
 }
 
 /// With `fast-import`, which needs no identity and runs none of the user's hooks or signing.
-fn commit(folder: &Path, pull: &Pull, time: Timestamp, files: &Files) -> Result<String> {
+fn commit(
+    folder: &Path,
+    branch: &str,
+    is_first: bool,
+    message: &str,
+    time: Timestamp,
+    files: &Files,
+) -> Result<String> {
     let data = |text: &str| format!("data {}\n{text}\n", text.len());
-    let is_first = pull.number == PULLS[0].number;
     let mut script = format!(
-        "commit refs/heads/main\nmark :1\ncommitter author <author@parcel.example> {} +0000\n",
+        "commit refs/heads/{branch}\nmark :1\ncommitter author <author@parcel.example> {} +0000\n",
         time.as_second()
     );
-    script += &data(&format!("{} (#{})", pull.title, pull.number));
+    script += &data(message);
     script += if is_first { "deleteall\n" } else { "from refs/heads/main^0\ndeleteall\n" };
     script.extend(files.iter().map(|(path, text)| format!("M 644 inline {path}\n{}", data(text))));
     git(folder, &["fast-import", "--quiet"], &(script + "get-mark :1\n"))

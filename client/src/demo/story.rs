@@ -25,6 +25,14 @@ pub struct Thread {
     pub comments: &'static [(&'static str, &'static str)],
 }
 
+/// What a reader would say of a finding. With a proof, a file and a quote from it, it is done.
+pub struct Reading {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub reason: &'static str,
+    pub proof: Option<(&'static str, &'static str)>,
+}
+
 const QUEUE: &str = "\
 from collections import deque
 
@@ -79,6 +87,42 @@ def with_retries(action, attempts=5):
         except OSError:
             continue
 ";
+
+const SETTINGS: &str = "\
+def check(settings):
+    if not settings.endpoint.startswith(\"https://\"):
+        raise ValueError(\"the endpoint must use HTTPS\")
+";
+
+pub const READINGS: &[Reading] = &[
+    Reading {
+        id: "r1110",
+        title: "Cap the upload queue",
+        reason: "push() still appends without a limit.",
+        proof: None,
+    },
+    Reading {
+        id: "r1430",
+        title: "Refuse an endpoint without HTTPS",
+        reason: "The settings are now checked at start-up, before send() sees an endpoint.",
+        proof: Some(("parcel/settings.py", "if not settings.endpoint.startswith(\"https://\"):")),
+    },
+    Reading {
+        id: "r1910",
+        title: "Rename `d2` to `digest`",
+        reason: "checksum() still calls it `d2`.",
+        proof: None,
+    },
+];
+
+/// A commit that waits on a branch of its own.
+pub const FIX_BRANCH: &str = "cap-the-queue";
+pub const FIX_MESSAGE: &str = "Cap the upload queue\n\nFixes r1110";
+pub const FIX: Edit = Edit::Replace(
+    "parcel/uploads/backlog.py",
+    "        self.waiting.append(upload)\n",
+    "        if len(self.waiting) >= 1000:\n            raise OverflowError(\"too many uploads wait\")\n        self.waiting.append(upload)\n",
+);
 
 const MERGED: Pull =
     Pull { number: 0, title: "", body: "", days_ago: 0, is_merged: true, edits: &[], threads: &[] };
@@ -137,6 +181,17 @@ pub const PULLS: &[Pull] = &[
                     ("author", "True, but that's out of scope for this PR. I'll open a follow-up."),
                 ],
             },
+            Thread {
+                path: "parcel/client.py",
+                on: "Request(endpoint",
+                comments: &[
+                    (
+                        "reviewer",
+                        "We should refuse a plain HTTP endpoint, or uploads travel in the clear.",
+                    ),
+                    ("author", "Agreed. Let's handle that in a follow-up."),
+                ],
+            },
         ],
         ..MERGED
     },
@@ -169,6 +224,13 @@ pub const PULLS: &[Pull] = &[
         title: "Drop FTP support",
         days_ago: 40,
         edits: &[Edit::Delete("parcel/ftp.py")],
+        ..MERGED
+    },
+    Pull {
+        number: 29,
+        title: "Check the endpoint at start-up",
+        days_ago: 25,
+        edits: &[Edit::Write("parcel/settings.py", SETTINGS)],
         ..MERGED
     },
     Pull {

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use docket_proto::{Choice, DecideParams, Error, ErrorCode, Finding, Record, Result, ShowParams};
+use docket_proto::{
+    Choice, DecideParams, Decided, EditParams, Error, ErrorCode, Finding, JudgmentKind, Priority,
+    Record, Result, ShowParams,
+};
 use gen_lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, Command, ExecuteCommandParams, MessageType,
     Position, Range, ShowDocumentParams, Uri,
@@ -19,12 +22,15 @@ use crate::{connection, wording};
 const OPEN: &str = "docket.openThread";
 const DISMISS: &str = "docket.dismiss";
 const SNOOZE: &str = "docket.snooze";
-pub const COMMANDS: [&str; 3] = [OPEN, DISMISS, SNOOZE];
+const DONE: &str = "docket.done";
+const CONFIRM: &str = "docket.confirm";
+const EDIT: &str = "docket.edit";
+pub const COMMANDS: [&str; 6] = [OPEN, DISMISS, SNOOZE, DONE, CONFIRM, EDIT];
 
 const SNOOZE_DAYS: u32 = 30;
 /// The protocol has no way to ask for free text.
-const DISMISSAL_REASONS: [&str; 4] =
-    ["Already done", "Won't fix", "Not a promise", "Tracked elsewhere"];
+const DISMISSAL_REASONS: [&str; 3] = ["Won't fix", "Not a promise", "Tracked elsewhere"];
+const PRIORITIES: [Priority; 3] = [Priority::High, Priority::Medium, Priority::Low];
 
 /// The one argument of every command.
 #[derive(Default, Serialize, Deserialize)]
@@ -37,6 +43,16 @@ struct Argument {
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     days: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    priority: Option<Priority>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assignee: Option<String>,
 }
 
 pub fn offered(file: &OpenFile, params: &CodeActionParams, editor: &Editor) -> Vec<Value> {
@@ -91,7 +107,23 @@ fn commands(root: &Path, finding: &Finding, editor: &Editor) -> Vec<Command> {
     };
     let argument = Argument { days: Some(SNOOZE_DAYS), ..Argument::default() };
     let snooze = command(SNOOZE, format!("Snooze {id} for {SNOOZE_DAYS} days"), argument);
-    open.into_iter().chain(dismiss).chain([snooze]).collect()
+    let done = command(DONE, format!("Mark {id} as done"), Argument::default());
+    let is_confirmed =
+        finding.judgment.as_ref().is_some_and(|it| it.kind == JudgmentKind::Confirmed);
+    let confirm = (!is_confirmed)
+        .then(|| command(CONFIRM, format!("Confirm {id} as owed"), Argument::default()));
+    let rank_as = |priority| {
+        command(
+            EDIT,
+            format!("Set the priority of {id} to {priority}"),
+            Argument { priority: Some(priority), ..Argument::default() },
+        )
+    };
+    let edit = match editor.can_ask {
+        true => vec![command(EDIT, format!("Set the priority of {id}…"), Argument::default())],
+        false => PRIORITIES.into_iter().filter(|&it| it != finding.priority).map(rank_as).collect(),
+    };
+    open.into_iter().chain(dismiss).chain([snooze, done]).chain(confirm).chain(edit).collect()
 }
 
 pub struct Action {
@@ -106,6 +138,9 @@ impl Action {
             OPEN => open,
             DISMISS => dismiss,
             SNOOZE => snooze,
+            DONE => |argument, _: &Editor| decide(argument, Choice::Done),
+            CONFIRM => |argument, _: &Editor| decide(argument, Choice::Confirm),
+            EDIT => edit,
             other => return Err(refusal(format!("docket has no command {other}"))),
         };
         let [argument] = <[Value; 1]>::try_from(params.arguments.unwrap_or_default())
@@ -174,17 +209,45 @@ fn snooze(argument: Argument, _: &Editor) -> Result<()> {
     decide(argument, Choice::Snooze { days })
 }
 
-/// The diagnostic goes when the project's follower sees the new file.
-fn decide(Argument { root, id, reason, .. }: Argument, choice: Choice) -> Result<()> {
-    let params = DecideParams::builder().root(root.clone()).id(id).choice(choice);
-    let decided = connection::call_quietly(params.maybe_reason(reason).build())?;
-    let state = decided.finding.decision.as_ref().map(wording::silenced).unwrap_or_default();
-    let mut text = format!("{} is {state}.", decided.finding.id);
-    if let Some(file) = decided.files.first() {
-        let file = file.strip_prefix(&root).unwrap_or(file);
-        text += &format!(" Commit {} to share that.", file.display());
+fn edit(
+    Argument { root, id, title, mut priority, at, assignee, .. }: Argument,
+    editor: &Editor,
+) -> Result<()> {
+    if [&title, &at, &assignee].iter().all(|it| it.is_none()) && priority.is_none() {
+        let choice = editor
+            .offer(&format!("How urgent is {id}?"), &PRIORITIES.map(Priority::label))
+            .ok_or_else(|| {
+                let hint = format!("Run `docket edit {id} --priority LEVEL`.");
+                Error::new(ErrorCode::Usage, "this editor cannot ask for a priority", hint)
+            })?;
+        priority = PRIORITIES.into_iter().find(|it| choice == it.label());
+        if priority.is_none() {
+            return Ok(());
+        }
     }
-    editor::tell(MessageType::Info, &text);
-    decided.warnings.iter().for_each(|warning| editor::tell(MessageType::Warning, warning));
+    let params =
+        EditParams::builder().root(root.clone()).id(id).maybe_title(title).maybe_priority(priority);
+    let edited = connection::call_quietly(params.maybe_at(at).maybe_assignee(assignee).build())?;
+    tell(&wording::edited(&edited.finding), &edited, &root);
     Ok(())
+}
+
+fn decide(Argument { root, id, reason, commit, .. }: Argument, choice: Choice) -> Result<()> {
+    let params = DecideParams::builder().root(root.clone()).id(id).choice(choice);
+    let decided =
+        connection::call_quietly(params.maybe_reason(reason).maybe_commit(commit).build())?;
+    let state = match choice {
+        Choice::Done => "done".into(),
+        Choice::Confirm => "confirmed".into(),
+        _ => decided.finding.decision.as_ref().map(wording::silenced).unwrap_or_default(),
+    };
+    tell(&format!("{} is {state}.", decided.finding.id), &decided, &root);
+    Ok(())
+}
+
+/// The diagnostic changes when the project's follower sees the new file.
+fn tell(outcome: &str, decided: &Decided, root: &Path) {
+    let to_commit = wording::to_commit(&decided.files, root).unwrap_or_default();
+    editor::tell(MessageType::Info, format!("{outcome} {to_commit}").trim_end());
+    decided.warnings.iter().for_each(|warning| editor::tell(MessageType::Warning, warning));
 }

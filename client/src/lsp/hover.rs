@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use docket_base::markdown::{inline, link, quotation};
 use docket_proto::skills::Defect;
-use docket_proto::{Details, Finding, Message, ShowParams};
+use docket_proto::{Finding, FindingDetail, Message, ShowParams};
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind, Range};
 
 use super::document::{LineMark, MarkSubject};
@@ -34,12 +34,12 @@ pub fn hover(project: Option<&Path>, marks: &[LineMark], range: Range) -> Hover 
     Hover { contents: Contents::MarkupContent(content), range: Some(range) }
 }
 
-fn details(root: &Path, finding: &Finding, deadline: Instant) -> Option<Details> {
+fn details(root: &Path, finding: &Finding, deadline: Instant) -> Option<FindingDetail> {
     let params = ShowParams::builder().root(root.into()).id(finding.id.clone()).build();
     let (sender, answer) = mpsc::channel();
     std::thread::spawn(move || drop(sender.send(connection::call_quietly(params))));
     let detail = answer.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-    Some(detail.ok()?.ok()?.details)
+    detail.ok()?.ok()
 }
 
 fn defect(defect: &Defect) -> String {
@@ -47,8 +47,9 @@ fn defect(defect: &Defect) -> String {
     format!("**{rule}** ({level}): {}\n\nFix: {}", inline(message), inline(fix))
 }
 
-fn finding(finding: &Finding, details: Option<Details>) -> String {
-    let pull_title = details.as_ref().and_then(|it| it.pull_title.as_deref()).unwrap_or_default();
+fn finding(finding: &Finding, detail: Option<FindingDetail>) -> String {
+    let details = detail.as_ref().map(|it| &it.details);
+    let pull_title = details.and_then(|it| it.pull_title.as_deref()).unwrap_or_default();
     let origin = match &finding.record {
         Some(record) => format!("{}, in {}", wording::record(finding.source, record), record.file),
         None => format!("{} {pull_title}", wording::pull(finding)),
@@ -58,37 +59,65 @@ fn finding(finding: &Finding, details: Option<Details>) -> String {
         inline(&format!("{} priority · {} · {origin}", finding.priority, finding.id)),
     ];
     let whole = inline(&format!("`docket show {}`", finding.id));
-    match details.map(|it| it.conversation) {
-        Some(messages) => blocks.extend(conversation(finding, &messages, &whole)),
+    match details.map(|it| &it.conversation) {
+        Some(messages) => blocks.extend(conversation(finding, messages, &whole)),
         None => blocks.extend([
             quotation(&finding.reviewer_quote),
             format!("The daemon did not give the conversation. Try {whole}."),
         ]),
     }
-    if !finding.evidence.is_empty() {
-        let facts = finding.evidence.iter().map(|fact| format!("- {}", inline(&fact.text)));
-        blocks.extend(["**Evidence**".into(), facts.collect::<Vec<_>>().join("\n")]);
-    }
+    let further = details.into_iter().flat_map(|it| it.names.iter().chain(&it.notes));
+    blocks.extend(bullets(
+        "Evidence",
+        finding.evidence.iter().chain(further).map(|fact| fact.text.clone()),
+    ));
+    let leads = detail.iter().flat_map(|it| &it.leads);
+    blocks.extend(bullets(
+        "Leads",
+        leads.map(|it| {
+            format!("{} {} ({})", wording::short(&it.commit), it.subject, wording::lead(it))
+        }),
+    ));
+    blocks.extend(finding.record.is_none().then(|| inline(&wording::verdict(finding))));
+    blocks.extend(wording::how_to_close(finding).as_deref().map(inline));
     blocks.extend(wording::model_opinion(finding).as_deref().map(inline));
     blocks.extend(finding.ticket.as_ref().map(|it| format!("Tracked in {}.", inline(it))));
     blocks.extend(finding.url.as_deref().map(link));
     blocks.join("\n\n")
 }
 
+fn bullets(heading: &str, items: impl Iterator<Item = String>) -> Option<String> {
+    let lines: Vec<_> = items.map(|item| format!("- {}", inline(&item))).collect();
+    (!lines.is_empty()).then(|| format!("**{heading}**\n\n{}", lines.join("\n")))
+}
+
 /// A long one keeps its start, which has the concern, and its end, which has the promise.
+/// The request and the deferral are never cut away.
 fn conversation(finding: &Finding, messages: &[Message], whole: &str) -> Vec<String> {
     let said = |message: &Message| {
         let speaker = inline(wording::speaker(message.author.as_deref(), finding.source));
         let body = match message.body.char_indices().nth(LONGEST_MESSAGE) {
-            Some((end, _)) => &format!("{}…", &message.body[..end]),
+            Some((end, _)) => {
+                let (start, marked) =
+                    (&message.body[..end], message.request.iter().chain(&message.deferral));
+                let cut_away = marked.filter(|sentence| !start.contains(*sentence));
+                &format!("{start}…{}", cut_away.map(|it| format!("\n\n{it}")).collect::<String>())
+            }
             None => &message.body,
         };
-        format!("**{speaker}**, {}\n{}", wording::date(message.created_at), quotation(body))
+        let role = wording::role(message).map(|role| format!(", {role}")).unwrap_or_default();
+        format!("**{speaker}**, {}{role}\n{}", wording::date(message.created_at), quotation(body))
     };
     let mut blocks: Vec<_> = messages.iter().map(said).collect();
     if let Some(excess @ 2..) = blocks.len().checked_sub(MOST_MESSAGES) {
-        let gap = format!("{excess} more comments are in {whole}.");
-        blocks.splice(MOST_MESSAGES / 2..MOST_MESSAGES / 2 + excess, [gap]);
+        let middle = MOST_MESSAGES / 2..MOST_MESSAGES / 2 + excess;
+        let marked: Vec<_> = messages[middle.clone()]
+            .iter()
+            .filter(|it| wording::role(it).is_some())
+            .map(said)
+            .collect();
+        let gap = format!("{} more comments are in {whole}.", excess - marked.len());
+        blocks.splice(middle, marked.into_iter().chain([gap]));
     }
     blocks
 }

@@ -56,8 +56,8 @@ impl Rule {
                               was done.",
                 help: "Read the review, then do the work or decide against it. In a clone, \
                        `docket show ID` prints the conversation, the evidence and the code then \
-                       and now. The alert closes once an audit finds that the work was done or \
-                       the code is gone.",
+                       and now. `Fixes ID` in a commit's message closes the alert, and so do \
+                       `docket done ID` and an audit that finds the work done or the code gone.",
             },
             Source::Gate => Self {
                 id: "gate-finding",
@@ -135,6 +135,8 @@ fn result(finding: &Finding, rule_index: usize) -> Value {
             "dimension": finding.dimension,
             "confidence": finding.confidence,
             "verdictConfidence": finding.verdict_confidence,
+            "judgedBy": finding.judged_by,
+            "assignee": finding.assignee,
         },
     })
 }

@@ -1,5 +1,7 @@
 //! Follows a line from one version of a file to another.
 
+use std::ops::Range;
+
 use docket_proto::Excerpt;
 use docket_text::words;
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
@@ -75,8 +77,19 @@ impl<'a> Edit<'a> {
 
 /// The lines of `text` around the one at `focus`; its first line has the number `first_number`.
 pub fn excerpt(path: &str, text: &str, first_number: u32, focus: usize, margin: usize) -> Excerpt {
-    let start = focus.saturating_sub(margin);
-    let lines = text.lines().take(focus + margin + 1).skip(start);
+    passage(path, text, first_number, focus, focus.saturating_sub(margin)..focus + margin + 1)
+}
+
+/// Likewise, for the lines in `range`.
+pub fn passage(
+    path: &str,
+    text: &str,
+    first_number: u32,
+    focus: usize,
+    range: Range<usize>,
+) -> Excerpt {
+    let start = range.start;
+    let lines = text.lines().take(range.end).skip(start);
     Excerpt::builder()
         .path(path.into())
         .first_line(first_number.saturating_add(start as u32))
@@ -85,9 +98,33 @@ pub fn excerpt(path: &str, text: &str, first_number: u32, focus: usize, margin: 
         .build()
 }
 
+/// As many of `lines` around the one at `focus` as fit into `room` bytes, and that one in any case.
+pub fn fitting(lines: &[impl AsRef<str>], focus: usize, room: usize) -> Range<usize> {
+    let size = |at: usize| lines.get(at).map(|line| line.as_ref().len() + 1);
+    let mut kept = focus.min(lines.len().saturating_sub(1))..lines.len().min(focus + 1);
+    let mut used = size(kept.start).unwrap_or_default();
+    let mut take =
+        |size: Option<usize>| size.filter(|it| used + it <= room).map(|it| used += it).is_some();
+    loop {
+        let (below, above) = (take(size(kept.end)), take(kept.start.checked_sub(1).and_then(size)));
+        if !below && !above {
+            return kept;
+        }
+        kept = kept.start - usize::from(above)..kept.end + usize::from(below);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_lines_that_fit_grow_from_the_focus() {
+        let lines = ["aaa", "b", "c", "d", "eee"];
+        assert_eq!([0, 6, 10, 99].map(|room| fitting(&lines, 2, room)), [2..3, 1..4, 1..5, 0..5]);
+        assert_eq!(fitting(&lines, 9, 0), 4..5);
+        assert_eq!(fitting(&lines[..0], 0, 9), 0..0);
+    }
 
     #[test]
     fn a_line_is_followed_through_each_kind_of_edit() {

@@ -8,12 +8,15 @@ use docket_proto::{Coverage, Error, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::pull::{Issue, Pull, Related, State};
+use crate::pull::{Issue, LateEdit, Pull, Related, State};
 
 const COLLECTIONS: Table<u64, Collection> = Table::new("collections");
 const NAMES: Table<&str, u64> = Table::new("names");
+/// The sequence up to which syncs asked who edited descriptions. Release 0.1 does not ask.
+const EDITS_CHECKED: Table<u64, u64> = Table::new("edits_checked");
 // The keys below start with the collection's id.
 const PULLS: Table<(u64, u64), Pull> = Table::new("pulls");
+const LATE_EDITS: Table<(u64, u64), LateEdit> = Table::new("late_edits");
 const OUTLINES: Table<(u64, u64), Outline> = Table::new("outlines");
 const ISSUES: Table<(u64, u64), Issue> = Table::new("issues");
 /// By the number that is named, then the pull request or issue that names it.
@@ -200,7 +203,24 @@ impl Collection {
     }
 
     pub fn pull(&self, index: &impl Read, number: u64) -> Result<Option<Pull>> {
-        index.get(PULLS, (self.id, number))
+        let Some(pull) = index.get(PULLS, (self.id, number))? else { return Ok(None) };
+        Ok(Some(Pull { late_edit: index.get(LATE_EDITS, (self.id, number))?, ..pull }))
+    }
+
+    /// The pull requests that close findings, and may have been stored without their late edit.
+    pub(crate) fn with_unchecked_edits(&self, index: &impl Read) -> Result<Vec<u64>> {
+        let checked = index.get(EDITS_CHECKED, self.id)?.unwrap_or_default();
+        let mut numbers = Vec::new();
+        for Change { number, .. } in self.changes_since(index, checked)? {
+            if self.pull(index, number)?.is_some_and(|pull| pull.closes_findings()) {
+                numbers.push(number);
+            }
+        }
+        Ok(numbers)
+    }
+
+    pub(crate) fn note_edits_checked(&self, writer: &Writer) -> Result<()> {
+        writer.put(EDITS_CHECKED, self.id, &self.sequence)
     }
 
     pub fn outline(&self, index: &impl Read, number: u64) -> Result<Option<Outline>> {
@@ -254,7 +274,12 @@ impl Collection {
     }
 
     pub fn put_pull(&mut self, writer: &Writer, pull: &Pull) -> Result<()> {
-        let (key, fingerprint) = ((self.id, pull.number), fingerprint(pull)?);
+        let key = (self.id, pull.number);
+        // Without a late edit it is the released fingerprint, so an older index sees no change.
+        let fingerprint = match &pull.late_edit {
+            Some(edit) => fingerprint(&(pull, edit))?,
+            None => fingerprint(pull)?,
+        };
         if self.outline(writer, pull.number)?.is_some_and(|old| old.fingerprint == fingerprint) {
             return Ok(());
         }
@@ -269,6 +294,9 @@ impl Collection {
         let (state, updated_at, threads) = (pull.state, pull.updated_at, pull.threads.len());
         writer.put(OUTLINES, key, &Outline { state, updated_at, threads, fingerprint, links })?;
         writer.put(PULLS, key, pull)?;
+        if let Some(edit) = &pull.late_edit {
+            writer.put(LATE_EDITS, key, edit)?;
+        }
         self.merged_indexed += u64::from(state == State::Merged);
         self.record_changes(writer, pull.number, &cited)
     }
@@ -280,6 +308,7 @@ impl Collection {
         }
         writer.remove(OUTLINES, (self.id, number))?;
         writer.remove(PULLS, (self.id, number))?;
+        writer.remove(LATE_EDITS, (self.id, number))?;
         self.merged_indexed -= u64::from(old.state == State::Merged);
         self.record_change(writer, number)?;
         self.record_changes(writer, number, &old.links)
@@ -366,6 +395,54 @@ mod tests {
             Collection { id: 8, name: text(), merged_total: 9, ..Collection::default() };
         let records = (pull, issue, outline, collection, Link { in_description: true });
         assert_eq!(fingerprint(&records).unwrap(), 17_824_040_845_032_536_055);
+
+        let edit = LateEdit { editor: text(), is_by_the_team: true };
+        assert_eq!(fingerprint(&edit).unwrap(), fingerprint(&(text(), true)).unwrap());
+    }
+
+    #[test]
+    fn a_late_edit_alone_is_a_change_and_is_read_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let index = Index::open(&folder.path().join("index.redb"), 1).unwrap();
+        let edit = |is_by_the_team| Some(LateEdit { editor: None, is_by_the_team });
+
+        let check = |writer: &Writer| {
+            let mut pulls = Name::Address("host/a/b").find_or_create(writer)?;
+            for (late_edit, changes) in
+                [(None, 1), (edit(false), 1), (edit(false), 0), (edit(true), 1), (None, 1)]
+            {
+                let (pull, seen) = (Pull { late_edit, ..Pull::default() }, pulls.sequence);
+                pulls.put_pull(writer, &pull)?;
+                assert_eq!(pulls.changes_since(writer, seen)?.len(), changes);
+                assert_eq!(pulls.pull(writer, pull.number)?, Some(pull));
+            }
+            Ok(())
+        };
+        index.write(check).unwrap();
+    }
+
+    #[test]
+    fn closing_descriptions_that_an_older_release_stored_are_checked_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let index = Index::open(&folder.path().join("index.redb"), 1).unwrap();
+        let merged = |number, body: &str| Pull {
+            number,
+            body: body.into(),
+            state: State::Merged,
+            ..Pull::default()
+        };
+
+        let check = |writer: &Writer| {
+            let mut pulls = Name::Address("host/a/b").find_or_create(writer)?;
+            pulls.put_pull(writer, &merged(1, "Fixes #9"))?;
+            pulls.put_pull(writer, &merged(2, "Fixes r101"))?;
+            assert_eq!(pulls.with_unchecked_edits(writer)?, [2]);
+            pulls.note_edits_checked(writer)?;
+            pulls.put_pull(writer, &merged(3, "Fixes r102"))?;
+            assert_eq!(pulls.with_unchecked_edits(writer)?, [3]);
+            Ok(())
+        };
+        index.write(check).unwrap();
     }
 
     #[test]

@@ -8,7 +8,7 @@ use docket_core::job::Job;
 use docket_proto::{Error, ErrorCode, Finding, FindingList, ListParams, Result};
 use docket_reviews::repository;
 
-use super::{Findings, paths, unreadable_clone, working};
+use super::{Findings, unreadable_clone, working};
 
 impl Findings {
     pub fn list(&self, job: &Job, params: &ListParams) -> Result<FindingList> {
@@ -30,7 +30,8 @@ impl Findings {
     }
 
     fn list_in(&self, project: &Project<'_>, params: &ListParams) -> Result<FindingList> {
-        let (paths, now) = (paths::selected(project, params)?, project.job.now()?);
+        let paths = project.selected(&params.root, &params.paths, params.changed.as_ref())?;
+        let now = project.job.now()?;
         let wanted = |it: &Finding| (params.all || it.is_open()) && params.filter.admits(it, now);
         let selection = Selection { paths: paths.as_deref(), wanted: &wanted };
         let sources: Vec<_> = match params.filter.source {

@@ -1,7 +1,7 @@
 //! The one list of findings, whichever source they come from.
 
+mod act;
 mod list;
-mod paths;
 mod pushed;
 mod search;
 mod single;
@@ -29,6 +29,7 @@ impl Findings {
         self.route(router, Self::list);
         self.route(router, Self::show);
         self.route(router, Self::decide);
+        self.route(router, Self::edit);
         self.route(router, Self::search);
         self.route(router, Self::pushed);
     }

@@ -2,7 +2,7 @@
 
 use docket_core::findings::{FindingSource, Project};
 use docket_core::job::Job;
-use docket_proto::{DecideParams, Decided, Error, ErrorCode, FindingDetail, Result, ShowParams};
+use docket_proto::{Error, ErrorCode, FindingDetail, Result, ShowParams};
 
 use super::Findings;
 
@@ -19,17 +19,9 @@ impl Findings {
         Ok(detail)
     }
 
-    pub fn decide(&self, job: &Job, params: &DecideParams) -> Result<Decided> {
-        let project = self.project(job, &params.root, params.repo.as_deref())?;
-        let (source, detail) = self.find(&project, &params.id)?;
-        let mut decided = source.decide(&project, detail.finding, params)?;
-        decided.warnings.splice(..0, job.index.take_notices().into_iter().chain(detail.warnings));
-        Ok(decided)
-    }
-
     /// By id, which reads only the source that gives such ids; failing that, by what a finding is
     /// called in its own file, if no other is called that.
-    fn find(&self, project: &Project<'_>, spelling: &str) -> Result<Found<'_>> {
+    pub(super) fn find(&self, project: &Project<'_>, spelling: &str) -> Result<Found<'_>> {
         let (owners, others): (Vec<_>, Vec<_>) =
             self.usable_in(project).partition(|source| source.is_id(spelling));
         let mut found = match ask(&owners, project, spelling) {

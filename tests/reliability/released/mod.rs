@@ -11,7 +11,8 @@ const INDEX: &str = "state/index/index.redb";
 /// Judgements and wording, which a later version may better, and what depends on the place.
 const FREE_TO_CHANGE: &str = "warnings explanations message report root \
     root_path suggested_title impact signal confidence verdict_confidence priority dimension \
-    dimension_inferred severity_inferred reviewer_quote phrase excerpt defects";
+    dimension_inferred severity_inferred reviewer_quote phrase excerpt defects \
+    code_then code_now request deferral names notes leads guess";
 
 /// What git and coding agents would act on is kept under another name.
 fn kept_name(path: &Path) -> String {
@@ -119,7 +120,11 @@ fn check(folder: &Path) {
     }
     for question in expected["answers"].as_array().unwrap() {
         let line = question["command"].as_str().unwrap();
-        assert_holds(&ask(&world, &line.split(' ').collect::<Vec<_>>()), &question["answer"], line);
+        assert_holds(
+            &ask(&world, &line.split(' ').collect::<Vec<_>>()),
+            &facts(&question["answer"]),
+            line,
+        );
     }
     assert_eq!(world.github.requests().len(), 0);
     assert_eq!(read(&world, "CLAUDE.md").matches("auto-context:start").count(), 1);

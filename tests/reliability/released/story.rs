@@ -8,6 +8,7 @@ pub const QUESTIONS: &[&str] = &[
     "list --all",
     "show r101",
     "search follow-up",
+    "verify status --all-threads",
     // It would be refused if the consent were lost.
     "audit all --offline --model kept",
     "audit all --from .docket/out/audit-review-decisions/raw",
@@ -39,6 +40,7 @@ pub fn lived() -> World {
     let world = World::new();
     world.git(&["config", "user.name", "maintainer"]);
     audit(&world);
+    ledger(&world);
     conventions(&world);
 
     world.docket(&["install", "claude"]).ok();
@@ -93,6 +95,54 @@ fn audit(world: &World) {
     for report in fs::read_dir(world.clone.join(".docket/out/audit-review-decisions")).unwrap() {
         let _ = fs::remove_file(report.unwrap().path());
     }
+}
+
+/// Each kind of decision, edit and verdict, on the threads `r301` to `r307`.
+fn ledger(world: &World) {
+    let (path, text) = (
+        "src/stages.rs",
+        "parse(input);\ncheck(tree);\nplan(steps);\nrun(jobs);\nsave(result);\ntell(user);\nexit(code);\n",
+    );
+    let pull = Pull::merged(3, &world.commit("Add the stages", &[(path, text)])).aged(5);
+    let pull = text.lines().zip(0..).fold(pull, |pull, (line, at)| {
+        let said = if at < 5 {
+            format!("nit: document `{line}` in a follow-up.")
+        } else {
+            "Why this?".into()
+        };
+        pull.thread(path, text, line, &[("reviewer", &said)])
+    });
+    world.github.put(pull.updated(jiff::Timestamp::now()));
+    let quote = "Planning orders the steps by their cost.";
+    let commit = world.commit("Write the guide", &[("src/guide.rs", &format!("//! {quote}\n"))]);
+    world.audit();
+    world.docket(&["done", "r301", "--commit", &commit]).ok();
+    world.docket(&["confirm", "r302", "r306"]).ok();
+    world.docket(&["snooze", "r306"]).ok();
+    world
+        .docket(&[
+            "edit",
+            "r302",
+            "--title",
+            "Say what is checked",
+            "--at",
+            "src/guide.rs:1",
+            "--assignee",
+            "maintainer",
+        ])
+        .ok();
+
+    let batch = world.json(&["verify", "next", path, "--all-threads", "--limit", "9"]);
+    let answers = batch["cases"].as_array().unwrap().iter().map(|case| {
+        let is_done = case["id"] == "r303";
+        json!({
+            "id": case["id"], "token": case["token"], "deferred": is_done || case["id"] == "r304",
+            "classification": if is_done { "RESOLVED" } else { "VALID" }, "confidence": "high", "reason": "So it stands.",
+            "proof": {"commit": commit, "path": "src/guide.rs", "quote": quote},
+        })
+    });
+    let answers = json!({"reader": "agent", "answers": answers.collect::<Vec<_>>()});
+    world.typing(&answers.to_string(), &["verify", "record", "-"]).ok();
 }
 
 fn conventions(world: &World) {

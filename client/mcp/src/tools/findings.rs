@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use docket_client::bridge::{call, decision, origin, place, speaker};
+use docket_client::bridge::{call, decision, origin, place, speaker, verdict};
 use docket_proto::{
-    Changed, Excerpt, Finding, ListParams, Message, Result, SearchParams, ShowParams, Source,
+    Changed, Classification, Evidence, Excerpt, Finding, ListParams, Message, Result, SearchParams,
+    ShowParams, Source,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,7 +16,7 @@ use crate::tool::Tool;
 
 /// Call this before you change files. Lists what reviews left open on them (promised follow-ups,
 /// gate findings and slice findings), most urgent first, at their lines in the working tree.
-/// An empty list with warnings is no all-clear.
+/// An empty list with warnings is no all-clear. `judged_by: rules` is only a guess.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GetFindings {
@@ -56,13 +57,15 @@ fn outline(finding: &Finding) -> Value {
         "from": origin(finding),
         "pending": finding.pending.then_some("its pull request is not merged"),
         "ticket": finding.ticket,
+        "assignee": finding.assignee,
+        "judged_by": (finding.source == Source::Review).then_some(finding.judged_by),
         "title": finding.suggested_title,
         "concern": finding.reviewer_quote,
     })
 }
 
-/// Reads one finding in full: the conversation, the evidence for its verdict, and the code as
-/// reviewed and as last committed. Call this before you act on a finding, or rely on its title.
+/// Reads one finding in full: the conversation, the evidence for its verdict, the code as reviewed
+/// and as last committed, and the later commits that may have done the work. Call this before you act on a finding, or rely on its title.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReadFinding {
@@ -85,16 +88,31 @@ impl Tool for ReadFinding {
             answer = answer.covering(&[detail.coverage], detail.commit.as_deref());
         }
         if self.offset == 0 {
+            let is_review = finding.source == Source::Review;
+            let to_close = format!(
+                "Put `Fixes {}` in the message of the commit that does the work.",
+                finding.id
+            );
+            let texts = |facts: &[Evidence]| first_few(facts.iter().map(|fact| &fact.text));
             let record = finding.record.as_ref();
             answer = answer
+                .with(
+                    "to_close",
+                    (is_review && finding.classification == Classification::Valid)
+                        .then_some(to_close),
+                )
                 .quoting("finding", outline(finding))
+                .quoting("status", is_review.then(|| verdict(finding)))
                 .quoting("url", &finding.url)
                 .quoting("kept_in", record.map(|record| &record.file))
                 .quoting("pull_title", &details.pull_title)
                 .quoting("decision", finding.decision.as_ref().map(decision))
-                .quoting("evidence", first_few(finding.evidence.iter().map(|fact| &fact.text)))
+                .quoting("evidence", texts(&finding.evidence))
                 .quoting("code_then", details.code_then.as_ref().map(code))
-                .quoting("code_now", details.code_now.as_ref().map(code));
+                .quoting("code_now", details.code_now.as_ref().map(code))
+                .quoting("names", texts(&details.names))
+                .quoting("notes", texts(&details.notes))
+                .quoting("leads", &detail.leads);
         }
         let parts = details.conversation.iter().flat_map(|it| parts(it, finding.source));
         let parts = parts.collect::<Vec<_>>().into_iter();
@@ -102,8 +120,19 @@ impl Tool for ReadFinding {
     }
 }
 
-fn code(Excerpt { path, first_line, lines, .. }: &Excerpt) -> Value {
-    json!({ "from": format!("{path}:{first_line}"), "text": lines.join("\n") })
+/// A long section loses the lines that are farthest from the place.
+fn code(Excerpt { path, first_line, focus_line, lines, .. }: &Excerpt) -> Value {
+    let (focus, mut kept) = (focus_line.saturating_sub(*first_line) as usize, 0..lines.len());
+    while kept.len() > 1
+        && lines[kept.clone()].iter().map(|it| it.len() + 1).sum::<usize>() > LONGEST_TEXT
+    {
+        if focus.saturating_sub(kept.start) >= kept.end.saturating_sub(focus) {
+            kept.start += 1
+        } else {
+            kept.end -= 1
+        }
+    }
+    json!({ "from": format!("{path}:{}", *first_line as usize + kept.start), "text": lines[kept].join("\n") })
 }
 
 /// A long comment comes in several parts, so that all of it can be read.
@@ -114,6 +143,8 @@ fn parts(message: &Message, source: Source) -> Vec<Value> {
             "by": speaker(message.author.as_deref(), source),
             "on": message.created_at.strftime("%F").to_string(),
             "continued": (number > 0).then_some(true),
+            "request": message.request.as_ref().filter(|_| number == 0),
+            "puts_off": message.deferral.as_ref().filter(|_| number == 0),
             "text": String::from_iter(text),
         })
     };

@@ -6,6 +6,7 @@ mod findings;
 mod gates;
 mod skills;
 mod synthesis;
+mod verify;
 
 use rmcp::handler::server::tool::ToolRouter;
 
@@ -17,6 +18,9 @@ pub fn all() -> ToolRouter<Server> {
         .with_route(route::<findings::GetFindings>())
         .with_route(route::<findings::ReadFinding>())
         .with_route(route::<findings::SearchReviews>())
+        .with_route(route::<verify::GetCases>())
+        .with_route(route::<verify::RecordVerdicts>())
+        .with_route(route::<verify::GetVerification>())
         .with_route(route::<conventions::GetConventions>())
         .with_route(route::<conventions::ReportObservation>())
         .with_route(route::<gates::LoadGate>())

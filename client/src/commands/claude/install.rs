@@ -13,13 +13,26 @@ use super::document::Document;
 use super::settings::{self, Edit};
 use crate::Status;
 use crate::commands::Context;
-use crate::commands::doctor::can_run;
+use crate::programs::can_run;
 use crate::terminal::{self, PLAIN, Screen};
 
 const SETTINGS: &str = ".claude/settings.json";
 const SERVERS: &str = ".mcp.json";
-const SKILL: &str = ".claude/skills/docket-conventions/SKILL.md";
-const SKILL_TEXT: &str = include_str!("../../../../packaging/claude/docket-conventions/SKILL.md");
+/// Each skill's file, with its text.
+const SKILLS: [(&str, &str); 3] = [
+    (
+        ".claude/skills/docket-conventions/SKILL.md",
+        include_str!("../../../../packaging/claude/docket-conventions/SKILL.md"),
+    ),
+    (
+        ".claude/skills/docket-verify/SKILL.md",
+        include_str!("../../../../packaging/claude/docket-verify/SKILL.md"),
+    ),
+    (
+        ".claude/skills/docket-pay-down/SKILL.md",
+        include_str!("../../../../packaging/claude/docket-pay-down/SKILL.md"),
+    ),
+];
 const SIZE_LIMIT: u64 = 4 << 20;
 
 /// One file's text as it is and as it should be; None where there is no file.
@@ -33,18 +46,22 @@ struct FileChange {
 
 pub(in crate::commands) fn install(context: &Context) -> Result<Status> {
     let root = project_root(&context.folder)?;
-    let (mut skill, mut warnings) = (FileChange::new(&root, SKILL)?, Vec::new());
-    match &skill.before {
-        None => skill.after = Some(SKILL_TEXT.into()),
-        Some(text) if is_our_skill(text) => {}
-        Some(_) => warnings.push(format!("{SKILL} differs from docket's, so it was left alone. Delete it and install again to get docket's.")),
+    let (mut skills, mut warnings) = (Vec::new(), Vec::new());
+    for (name, own) in SKILLS {
+        let mut skill = FileChange::new(&root, name)?;
+        match &skill.before {
+            None => skill.after = Some(own.into()),
+            Some(text) if is_same_text(text, own) => {}
+            Some(_) => warnings.push(format!("{name} differs from docket's, so it was left alone. Delete it and install again to get docket's.")),
+        }
+        skills.push(skill);
     }
     if !can_run(Path::new("docket")) {
         warnings.push("docket is not on PATH, and the hooks do nothing until it is.".into());
     }
     let hooks = FileChange::new(&root, SETTINGS)?.edited(settings::add_hooks)?;
     let server = FileChange::new(&root, SERVERS)?.edited(settings::add_server)?;
-    let changed = apply(&root, [hooks, server, skill])?;
+    let changed = apply(&root, [hooks, server].into_iter().chain(skills))?;
     let lines = match &changed[..] {
         [] => vec!["docket is already installed for Claude Code in this project.".into()],
         files => vec![
@@ -57,18 +74,23 @@ pub(in crate::commands) fn install(context: &Context) -> Result<Status> {
 
 pub(in crate::commands) fn uninstall(context: &Context) -> Result<Status> {
     let root = project_root(&context.folder)?;
-    let mut skill = FileChange::new(&root, SKILL)?;
-    skill.after.take_if(|text| is_our_skill(text));
+    let mut skills = Vec::new();
+    for (name, own) in SKILLS {
+        let mut skill = FileChange::new(&root, name)?;
+        skill.after.take_if(|text| is_same_text(text, own));
+        skills.push(skill);
+    }
     let hooks = FileChange::new(&root, SETTINGS)?.edited(settings::remove_hooks)?;
     let server = FileChange::new(&root, SERVERS)?.edited(settings::remove_server)?;
-    let leftovers = [(&hooks, "docket hook"), (&server, "\"docket\""), (&skill, "")].into_iter();
+    let leftovers = [(&hooks, "docket hook"), (&server, "\"docket\"")].into_iter();
     let warnings: Vec<_> = leftovers
+        .chain(skills.iter().map(|skill| (skill, "")))
         .filter(|(change, sign)| change.after.as_ref().is_some_and(|text| text.contains(sign)))
         .map(|(change, _)| {
             format!("{} still names docket, in words that are not docket's own.", change.name)
         })
         .collect();
-    let changed = apply(&root, [hooks, server, skill])?;
+    let changed = apply(&root, [hooks, server].into_iter().chain(skills))?;
     let lines = match &changed[..] {
         [] => vec!["docket is not installed for Claude Code in this project.".into()],
         files => vec![
@@ -109,7 +131,7 @@ impl FileChange {
 }
 
 /// Gives the names of the files that changed.
-fn apply(root: &Path, changes: [FileChange; 3]) -> Result<Vec<&'static str>> {
+fn apply(root: &Path, changes: impl Iterator<Item = FileChange>) -> Result<Vec<&'static str>> {
     let apply = |FileChange { name, path, after, .. }| {
         match after {
             Some(text) => write::create_parent(&path)
@@ -125,7 +147,7 @@ fn apply(root: &Path, changes: [FileChange; 3]) -> Result<Vec<&'static str>> {
         }
         Ok(name)
     };
-    changes.into_iter().filter(|change| change.before != change.after).map(apply).collect()
+    changes.filter(|change| change.before != change.after).map(apply).collect()
 }
 
 /// Follows links, but a repository must not steer a write out of its own files with them.
@@ -139,8 +161,8 @@ fn resolve(root: &Path, path: &Path) -> Result<PathBuf> {
 }
 
 /// git may have changed its line endings.
-fn is_our_skill(text: &str) -> bool {
-    text.lines().eq(SKILL_TEXT.lines())
+fn is_same_text(text: &str, own: &str) -> bool {
+    text.lines().eq(own.lines())
 }
 
 fn tell(

@@ -42,7 +42,7 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
         .limit(args.limit)
         .dry_run(args.dry_run)
         .maybe_model(model);
-    let learned = call_with_consent(&mut params.build(), |params| &mut params.model)?;
+    let learned = call_with_consent(&mut params.build(), |params| params.model.as_mut())?;
 
     terminal::note(&wording::basis(&learned.coverage, None, learned.as_of));
     let unread: u64 = learned.coverage.iter().map(|coverage| coverage.unread_pulls).sum();

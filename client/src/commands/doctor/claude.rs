@@ -7,8 +7,9 @@ use docket_proto::doctor::{Check, Subject};
 use docket_proto::project_root;
 use serde_json::Value;
 
-use super::{can_run, read_text};
+use super::read_text;
 use crate::commands::claude::EVENTS;
+use crate::programs::can_run;
 
 const INSTALL_HINT: &str = "Run `docket install claude`.";
 

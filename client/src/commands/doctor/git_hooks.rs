@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use docket_proto::doctor::{Check, Subject};
 use docket_proto::platform;
 
-use super::{can_run, git, read_text};
+use super::{git, read_text};
 use crate::git_hooks;
+use crate::programs::can_run;
 
 const INSTALL_HINT: &str = "Run `docket install git-hooks`.";
 

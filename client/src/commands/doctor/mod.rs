@@ -9,10 +9,10 @@ mod service;
 mod state;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anstyle::Style;
-use docket_base::{platform, read};
+use docket_base::read;
 use docket_proto::doctor::{Check, DoctorParams, Health};
 use docket_proto::{Result, counted};
 use serde_json::json;
@@ -78,17 +78,6 @@ fn style(health: Health) -> Style {
         Health::Broken => ALARM,
         _ => DIM,
     }
-}
-
-/// Whether a shell would find a program to run by this name or path.
-pub(super) fn can_run(program: &Path) -> bool {
-    let is_program = |path: PathBuf| {
-        let spellings = [path.with_added_extension(std::env::consts::EXE_EXTENSION), path];
-        spellings.iter().any(|path| path.is_file() && platform::is_executable(path))
-    };
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    (program.is_absolute() && is_program(program.into()))
-        || std::env::split_paths(&folders).any(|folder| is_program(folder.join(program)))
 }
 
 /// A script or a settings file, which a repository may have made huge or a link to a device.

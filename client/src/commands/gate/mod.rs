@@ -1,6 +1,5 @@
 //! `docket gate`
 
-mod input;
 mod screens;
 
 use std::path::PathBuf;
@@ -9,12 +8,12 @@ use docket_proto::gates::{
     GateDecideParams, GateStatus, LoadParams, RecordParams, RunsParams, VerifyParams,
     submission_schema,
 };
-use docket_proto::{Error, Result};
+use docket_proto::{Error, Json, Result};
 use serde::Serialize;
 
 use super::Context;
 use crate::terminal::{self, PLAIN, Screen};
-use crate::{Status, connection};
+use crate::{Status, connection, input};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 PASS, 1 REQUEST_CHANGES, 2 could not run, 3 BLOCKED.")]
@@ -57,7 +56,7 @@ enum Command {
 
 pub fn run(context: &Context, args: Args) -> Result<Status> {
     let root = context.folder.clone();
-    let read = |file: PathBuf| input::read(&context.folder, &file);
+    let read = |file: PathBuf| input::read(&context.folder, &file).map(|text| Json(text.into()));
     let status = match args.command {
         Command::Load { run_id, with_debt } => {
             let params = LoadParams::builder().root(root).run_id(run_id).with_debt(with_debt);

@@ -65,7 +65,7 @@ pub(super) fn run(context: &Context, args: &Args) -> Result<Status> {
         .allow_self_review(allow_self_review)
         .maybe_model(model)
         .build();
-    let mut review = call_with_consent(&mut params, |params| &mut params.model)?;
+    let mut review = call_with_consent(&mut params, |params| params.model.as_mut())?;
     dynamic::test(&mut review, &params, args.answer.clone())?;
     let report = report_folder::save(&settings.out, &review)?;
     present(args, &review, &report)?;

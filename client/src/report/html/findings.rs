@@ -1,12 +1,16 @@
 //! The page's lists of findings.
 
 use askama::Template;
+use docket_proto::verify::Lead;
 use docket_proto::{
     Audit, Classification, Confidence, Details, Evidence, Excerpt, Finding, Message,
 };
 
 use super::{comment, text};
 use crate::wording;
+
+/// In bytes.
+const GLANCE: usize = 300;
 
 pub struct Group<'a> {
     pub id: &'static str,
@@ -22,14 +26,20 @@ pub struct Group<'a> {
 pub struct FindingEntry<'a> {
     finding: &'a Finding,
     details: Option<&'a Details>,
+    leads: &'a [Lead],
 }
 
 /// Every finding is in exactly one group. Empty groups are left out.
 pub fn groups(audit: &Audit) -> Vec<Group<'_>> {
     let select = |keep: &dyn Fn(&Finding) -> bool| {
         let kept = audit.findings.iter().enumerate().filter(|(_, finding)| keep(finding));
-        kept.map(|(index, finding)| FindingEntry { finding, details: audit.details.get(index) })
-            .collect()
+        let leads = |index: usize| audit.leads.get(index).map_or(&[][..], Vec::as_slice);
+        kept.map(|(index, finding)| FindingEntry {
+            finding,
+            details: audit.details.get(index),
+            leads: leads(index),
+        })
+        .collect()
     };
     let counted = |id, heading, meaning, class| {
         let entries = select(&|it| it.is_counted() && it.classification == class);
@@ -65,7 +75,7 @@ pub fn groups(audit: &Audit) -> Vec<Group<'_>> {
             audit
                 .unanswered
                 .iter()
-                .map(|finding| FindingEntry { finding, details: None })
+                .map(|finding| FindingEntry { finding, details: None, leads: &[] })
                 .collect(),
         ),
     ];
@@ -82,11 +92,6 @@ pub fn folder(finding: &Finding) -> &str {
 
 pub fn phrase(finding: &Finding) -> &str {
     finding.phrase.as_deref().unwrap_or("(no phrase)")
-}
-
-/// Git showed little either way.
-pub fn is_unconfirmed(finding: &Finding) -> bool {
-    finding.verdict_confidence == Confidence::Low
 }
 
 impl FindingEntry<'_> {
@@ -113,11 +118,9 @@ impl FindingEntry<'_> {
         self.details.map_or(&[], |details| &details.conversation)
     }
 
-    /// Which message put the work off, if there are several to tell apart.
-    fn deferral(&self) -> Option<usize> {
-        let messages = self.conversation();
-        let is_deferral = |it: &Message| Some(it.created_at) == self.finding.deferred_at;
-        messages.iter().rposition(is_deferral).filter(|_| messages.len() > 1)
+    /// What became of the names and notes in the code.
+    fn names_and_notes(&self) -> impl Iterator<Item = &Evidence> {
+        self.details.into_iter().flat_map(|details| details.names.iter().chain(&details.notes))
     }
 
     fn pull_title(&self) -> &str {
@@ -135,6 +138,22 @@ impl FindingEntry<'_> {
         let Some(Details { code_then, code_now, .. }) = self.details else { return Vec::new() };
         let both = [("As reviewed", code_then), ("At HEAD", code_now)];
         both.into_iter().filter_map(|(label, code)| Some((label, code.as_ref()?))).collect()
+    }
+}
+
+/// The sentences that matter most, where the whole comment is too long to take in at a glance.
+fn key_sentences(message: &Message) -> Vec<&String> {
+    let mut marked: Vec<_> = message.request.iter().chain(&message.deferral).collect();
+    marked.dedup();
+    marked.retain(|_| message.body.len() > GLANCE);
+    marked
+}
+
+fn diff_class(line: &str) -> &'static str {
+    match line.bytes().next() {
+        Some(b'+') => "added",
+        Some(b'-') => "removed",
+        _ => "",
     }
 }
 
@@ -172,7 +191,7 @@ mod tests {
             .impact("")
             .model(opinion.build())
             .build();
-        let html = FindingEntry { finding: &finding, details: None }.to_string();
+        let html = FindingEntry { finding: &finding, details: None, leads: &[] }.to_string();
         let (summary, case) = html.split_once("</summary>").unwrap();
         assert!(summary.contains("judged by a model"));
         assert!(case.contains("Judged by the model small: It is &#60;b&#62;done"), "{case}");

@@ -85,10 +85,6 @@ impl Page<'_> {
         self.audit.findings.iter().filter(|it| it.is_counted() && it.carried_over).count()
     }
 
-    fn unconfirmed(&self) -> usize {
-        self.owed().filter(|finding| findings::is_unconfirmed(finding)).count()
-    }
-
     fn priorities(&self) -> [(Priority, usize); 3] {
         [Priority::High, Priority::Medium, Priority::Low]
             .map(|priority| (priority, self.owed().filter(|it| it.priority == priority).count()))
@@ -104,11 +100,12 @@ impl Page<'_> {
         all.map(key).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    fn menus(&self) -> [FilterMenu<'_>; 4] {
+    fn menus(&self) -> [FilterMenu<'_>; 5] {
         let menu = |label, name, choices| FilterMenu { label, name, choices };
         [
             menu("Classification", "classification", vec!["VALID", "RESOLVED", "STALE"]),
             menu("Priority", "priority", self.priorities().map(|(it, _)| it.label()).into()),
+            menu("Judged by", "judge", self.distinct(|it| it.judged_by.label())),
             menu("Folder", "folder", self.distinct(findings::folder)),
             menu("Phrase", "phrase", self.distinct(findings::phrase)),
         ]

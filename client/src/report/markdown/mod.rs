@@ -88,6 +88,11 @@ fn summary(audit: &Audit) -> Blocks {
     let rows = rows.map(|(label, count)| vec![label.to_owned(), count.to_string()]);
     let mut blocks = vec!["## Summary".into(), table(&["Classification", "Count"], rows)];
     let carried = audit.findings.iter().filter(|it| it.is_counted() && it.carried_over).count();
+    if counts.valid > 0 {
+        let checked = counts.valid - counts.guessed;
+        blocks.push(format!("Of the VALID ones, a person or a reader checked {checked}, and {} are only docket's guess.", counts.guessed));
+    }
+    blocks.extend(wording::paid_down(&audit.findings).as_deref().map(inline));
     if carried > 0 {
         blocks.push(format!("Carried over from before the scan window: {carried}."));
     }
@@ -141,6 +146,12 @@ fn full_entry(finding: &Finding) -> Blocks {
         quotation(&format!("{}{}", finding.reviewer_quote, if is_cut { "…" } else { "" })),
         format!("**Current relevance:** {} — {}", finding.classification, inline(&finding.impact)),
         format!("**Suggested issue title:** {title}"),
+        format!("**Verdict:** {}", inline(&wording::verdict(finding)))
+            + &finding
+                .assignee
+                .as_ref()
+                .map(|it| format!(" | **Assignee:** {}", inline(it)))
+                .unwrap_or_default(),
         format!("**Affected files:** {}", finding.path.as_deref().map_or("none".into(), inline)),
         format!(
             "**Thread:** {}",
@@ -215,6 +226,9 @@ fn deciding_fact(finding: &Finding) -> String {
 }
 
 fn possible_because(finding: &Finding) -> String {
+    if finding.judgment.is_some() {
+        return deciding_fact(finding);
+    }
     let offline = || {
         format!(
             "{}{}; {}. {}",

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use docket_proto::{
-    Coverage, DecideParams, Decided, Details, Error, ErrorCode, Finding, FindingDetail,
-    FindingList, Result, SearchHit, SearchResults, Source,
+    Coverage, Details, Finding, FindingDetail, FindingList, Result, SearchHit, SearchResults,
+    Source,
 };
 
 use super::{FindingSource, Project, Query, Selection, working_file};
@@ -71,10 +71,8 @@ impl<S: FileSource> FindingSource for S {
         Ok(read(self, project)?.search(query))
     }
 
-    fn decide(&self, _: &Project<'_>, finding: Finding, params: &DecideParams) -> Result<Decided> {
-        let file = finding.record.map(|record| record.file).unwrap_or_default();
-        let message = format!("the status of {} is kept in {file}", params.id);
-        Err(Error::new(ErrorCode::Usage, message, S::HOW_TO_CLOSE))
+    fn how_to_close(&self) -> &'static str {
+        S::HOW_TO_CLOSE
     }
 
     fn watched(&self, project: &Project<'_>) -> Vec<Target> {

@@ -3,13 +3,15 @@
 //! smaller [`FileSource`].
 
 mod file_source;
+mod paths;
 mod project;
 mod query;
 
 use std::path::Path;
 
 use docket_proto::{
-    DecideParams, Decided, Finding, FindingDetail, FindingList, Result, SearchResults, Source,
+    DecideParams, Decided, EditParams, Finding, FindingDetail, FindingList, Result, SearchResults,
+    Source,
 };
 
 pub use self::file_source::{FileFindings, FileSource};
@@ -31,6 +33,13 @@ impl Selection<'_> {
         self.paths.is_none_or(|paths| paths.iter().any(|path| own.starts_with(path)))
             && (self.wanted)(finding)
     }
+}
+
+/// What a person does to a finding.
+#[derive(Clone, Copy)]
+pub enum Action<'a> {
+    Decide(&'a DecideParams),
+    Edit(&'a EditParams),
 }
 
 /// One kind of finding. Paths in its answers start at [`Project::root`].
@@ -61,13 +70,13 @@ pub trait FindingSource: Send + Sync {
     /// At least the best `enough` hits, and how many there are.
     fn search(&self, project: &Project<'_>, query: &Query, enough: usize) -> Result<SearchResults>;
 
-    /// Records a person's choice about a finding that [`find`](Self::find) gave.
-    fn decide(
-        &self,
-        project: &Project<'_>,
-        finding: Finding,
-        params: &DecideParams,
-    ) -> Result<Decided>;
+    /// Records what a person does to a finding. None if it keeps no such record for that id.
+    fn act(&self, _: &Project<'_>, _spelling: &str, _: Action<'_>) -> Result<Option<Decided>> {
+        Ok(None)
+    }
+
+    /// Tells a person how to close one of its findings.
+    fn how_to_close(&self) -> &'static str;
 
     /// The files and folders whose changes may change its findings.
     fn watched(&self, project: &Project<'_>) -> Vec<Target>;

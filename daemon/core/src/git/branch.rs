@@ -86,11 +86,6 @@ impl Checkout<'_> {
         self.line(&["--no-literal-pathspecs", "check-ignore", "--", &path.to_string_lossy()])
             .is_some()
     }
-
-    /// What git prints, if it succeeds and prints something.
-    fn line(&self, args: &[&str]) -> Option<String> {
-        Some(self.run(args, "").ok()?.trim().to_owned()).filter(|line| !line.is_empty())
-    }
 }
 
 /// All zeros stand for a ref that is being created or deleted.

@@ -7,12 +7,14 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Checkout;
+use super::look_up::is_own_file;
 
 #[derive(Debug, Default)]
 pub struct Commit {
     pub oid: String,
     pub parents: Vec<String>,
     pub time: Timestamp,
+    pub author: String,
     pub message: String,
     /// The step that brought it in: its own, or that of a merge.
     pub step: usize,
@@ -107,12 +109,17 @@ impl History {
 impl Checkout<'_> {
     /// What `git rev-list` gives for these arguments.
     pub fn commits<'a>(&self, selection: impl Iterator<Item = &'a String>) -> Result<Vec<Commit>> {
-        let format =
-            ["rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%H %ct %P%n%B%x00"];
+        let format = [
+            "rev-list",
+            "--no-commit-header",
+            "--encoding=UTF-8",
+            "--format=%H %ct %P%n%an%n%B%x00",
+        ];
         let args = format.into_iter().chain(selection.map(String::as_str)).chain(["--"]);
         let listing = self.run(args, "")?;
         let commits = listing.split('\0').filter_map(|record| {
-            let (header, message) = record.trim_start().split_once('\n')?;
+            let (header, rest) = record.trim_start().split_once('\n')?;
+            let (author, message) = rest.split_once('\n')?;
             let mut words = header.split_whitespace();
             Some(Commit {
                 oid: words.next()?.into(),
@@ -123,6 +130,7 @@ impl Checkout<'_> {
                     .and_then(|s| Timestamp::from_second(s).ok())
                     .unwrap_or_default(),
                 parents: words.map(String::from).collect(),
+                author: author.into(),
                 message: message.trim().into(),
                 step: 0,
             })
@@ -130,9 +138,11 @@ impl Checkout<'_> {
         Ok(commits.collect())
     }
 
-    /// The lines that differ between two commits, in patch form.
+    /// The lines that differ between two commits, in patch form, but for docket's own files.
     pub fn patch(&self, from: &str, to: &str) -> Result<String> {
-        self.run(["diff-tree", "-r", "-p", "-U0", "--no-renames", from, to], "")
+        let patch = self.run(["diff-tree", "-r", "-p", "-U0", "--no-renames", from, to], "")?;
+        let files = patch.strip_prefix("diff --git a/").unwrap_or(&patch).split("\ndiff --git a/");
+        Ok(files.filter(|file| !is_own_file(file)).collect::<Vec<_>>().join("\n"))
     }
 
     /// For each commit, what it changed from the given base, or else from its first parent.
@@ -183,9 +193,7 @@ mod tests {
         let commit = |oid: &str, parents: &[&str]| Commit {
             oid: oid.into(),
             parents: parents.iter().map(|&parent| parent.into()).collect(),
-            time: Timestamp::UNIX_EPOCH,
-            message: String::new(),
-            step: 0,
+            ..Commit::default()
         };
         let graph = [
             ("merge", &["main", "side"][..]),

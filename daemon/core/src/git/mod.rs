@@ -5,6 +5,7 @@ mod branch;
 pub mod clone;
 mod discovery;
 pub mod history;
+pub mod look_up;
 pub mod objects;
 pub mod patch;
 
@@ -117,6 +118,11 @@ impl Checkout<'_> {
 
     fn command(&self) -> Command {
         git(self.environment, &self.root)
+    }
+
+    /// What git prints, if it succeeds and prints something.
+    fn line(&self, args: &[&str]) -> Option<String> {
+        Some(self.run(args, "").ok()?.trim().to_owned()).filter(|line| !line.is_empty())
     }
 
     /// Runs git with `input` on its standard input, and gives what it printed.

@@ -20,7 +20,7 @@ pub struct Entry {
 
 pub enum Content {
     Text(String),
-    /// Binary, or too large.
+    /// Binary, too large, or no file.
     Opaque,
     /// Not in this clone.
     Missing,
@@ -111,7 +111,7 @@ impl Batch {
             _ => return Err(io::ErrorKind::UnexpectedEof.into()),
         };
         // A line break follows the content.
-        if size > LARGEST_TEXT {
+        if size > LARGEST_TEXT || !header.contains(" blob ") {
             io::copy(&mut self.answers.by_ref().take(size + 1), &mut io::sink())?;
             return Ok(Content::Opaque);
         }

@@ -26,7 +26,8 @@ pub trait Question {
     type Result: DeserializeOwned;
 
     const TIER: Tier;
-    const INSTRUCTIONS: &str;
+
+    fn instructions() -> String;
 
     /// The JSON Schema of a result.
     fn schema() -> Value;
@@ -76,7 +77,7 @@ pub(super) fn prompt<'a, Q: Question>(
     let line = |(item, id): (&str, usize)| format!("{{\"id\":{id},\"item\":{item}}}\n");
     Prompt {
         model: model.into(),
-        instructions: format!("{}\n\n{GROUND_RULES}\n{schema}", Q::INSTRUCTIONS),
+        instructions: format!("{}\n\n{GROUND_RULES}\n{schema}", Q::instructions()),
         data: items.into_iter().zip(1..).map(line).collect(),
         schema,
     }

@@ -21,11 +21,13 @@ const BYTES_A_CALL: usize = 48_000;
 /// After this many calls in a row that brought nothing, the rest would fare no better.
 const MOST_FAILURES: u32 = 3;
 const CALLS_AT_ONCE: usize = 4;
+const MOST_CAUSES: usize = 3;
 
 pub struct Session<'a> {
     job: &'a Job,
     profile: Arc<Profile>,
     setbacks: BTreeSet<String>,
+    verified: Option<(usize, usize)>,
 }
 
 /// An item that has no answer yet.
@@ -44,7 +46,7 @@ impl<'a> Session<'a> {
         cargo: impl FnOnce() -> Result<String>,
     ) -> Result<Self> {
         consent.require(job, &profile, cargo)?;
-        Ok(Self { job, profile: Arc::new(profile), setbacks: BTreeSet::new() })
+        Ok(Self { job, profile: Arc::new(profile), setbacks: BTreeSet::new(), verified: None })
     }
 
     /// How many bytes `items` take in prompts.
@@ -56,9 +58,19 @@ impl<'a> Session<'a> {
         self.profile.model(tier)
     }
 
-    /// Why answers were missing so far, each cause once.
-    pub fn setbacks(&self) -> impl Iterator<Item = &str> {
-        self.setbacks.iter().map(String::as_str)
+    /// The most items that the profile allows for one question in one run.
+    pub fn most_items(&self) -> usize {
+        self.profile.limits.items_a_run
+    }
+
+    /// The first few causes of the answers that were missing so far.
+    pub fn setbacks(&self) -> String {
+        self.setbacks.iter().take(MOST_CAUSES).map(String::as_str).collect::<Vec<_>>().join("; ")
+    }
+
+    /// From now on, progress is that of a verification: `done` of `total` cases came before these.
+    pub fn count_progress_from(&mut self, done: usize, total: usize) {
+        self.verified = Some((done, total));
     }
 
     /// An answer for each item, in order. A model's failure is a setback, and never an error.
@@ -111,7 +123,12 @@ impl<'a> Session<'a> {
                 calls.spawn(async move { (number, profile.provider.complete(&prompt).await) });
             }
             if !calls.is_empty() {
-                self.job.advance(Stage::Model, done, Some(open.len()))?;
+                match self.verified {
+                    Some((before, total)) => {
+                        self.job.advance(Stage::Verify, before + done, Some(total))?
+                    }
+                    None => self.job.advance(Stage::Model, done, Some(open.len()))?,
+                }
             }
             let Some(call) = self.job.wait_for(calls.join_next())? else { return Ok(()) };
             let (number, outcome) = call.map_err(Error::internal)?;

@@ -9,6 +9,9 @@ const RATE_LIMIT: &str = "rateLimit { cost remaining resetAt }";
 const PAGE_INFO: &str = "pageInfo { hasNextPage endCursor }";
 const NEWEST_FIRST: &str = "orderBy: {field: UPDATED_AT, direction: DESC}";
 const WRITING: &str = "author { __typename login } authorAssociation viewerDidAuthor body url";
+/// None of these is a list, so they cost no points.
+const LAST_EDIT: &str = "lastEditedAt editor { __typename login } mergedBy { __typename login } \
+                         authorAssociation viewerDidAuthor";
 const MERGED_COUNT: &str = "merged: pullRequests(states: MERGED) { totalCount }";
 
 /// How much to ask for at once, and what this server and token can answer.
@@ -130,7 +133,7 @@ pub fn listing(name: &str, listing: &Listing<'_>, style: Style) -> String {
     if !listing.details.is_empty() {
         fragments = format!(
             "fragment Pull on PullRequest {{ number title body url state updatedAt mergedAt \
-             baseRefName author {{ __typename login }} mergeCommit {{ oid }} {} {} }} \
+             baseRefName author {{ __typename login }} mergeCommit {{ oid }} {LAST_EDIT} {} {} }} \
              fragment Threads on PullRequestReviewThreadConnection {{ {} }}",
             list_field(List::Reviews, None, style),
             list_field(List::Comments, None, style),

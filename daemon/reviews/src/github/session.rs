@@ -107,6 +107,9 @@ impl<'a, 'job> Session<'a, 'job> {
         let mut issues =
             Walk::new(marks.issues, if plan.all_issues { Timestamp::UNIX_EPOCH } else { start });
         self.job.advance(Stage::Sync, 0, None)?;
+        // Among the unsettled they are stored with each commit, so an interruption loses none.
+        let unchecked = self.collection.with_unchecked_edits(&self.job.index.read()?)?;
+        self.collection.watermarks.unsettled.extend(unchecked);
 
         // The first request does everything at once, so that with nothing new it is the only one.
         let (unsettled, asked) = (self.to_read_again(plan)?, address.to_string());
@@ -301,6 +304,7 @@ impl<'a, 'job> Session<'a, 'job> {
     ) -> Result<()> {
         self.job.index.write(|writer| {
             change(&mut self.collection, writer)?;
+            self.collection.note_edits_checked(writer)?;
             self.collection.save(writer)
         })
     }

@@ -2,6 +2,7 @@
 //!
 //! The index stores these types as they are: changing one needs a new schema version.
 
+pub mod closing;
 pub mod filing;
 pub mod references;
 pub mod shape;
@@ -30,6 +31,18 @@ pub struct Pull {
     pub comments: Vec<Comment>,
     /// What a snapshot said of other pull requests and issues. Empty for synced data.
     pub related: Vec<Related>,
+    /// Stored in a table of its own, so that the released record stays as it is.
+    #[serde(skip)]
+    pub late_edit: Option<LateEdit>,
+}
+
+/// A change after the merge to a description that closes findings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LateEdit {
+    /// None for a deleted account.
+    pub editor: Option<String>,
+    pub is_by_the_team: bool,
 }
 
 impl Pull {
@@ -37,6 +50,18 @@ impl Pull {
     pub fn all_comments(&self) -> impl Iterator<Item = &Comment> {
         let in_threads = self.threads.iter().flat_map(|thread| &thread.comments);
         in_threads.chain(self.reviews.iter().map(|review| &review.comment)).chain(&self.comments)
+    }
+
+    /// Whether it is merged, and its description says `Fixes ID`.
+    pub(crate) fn closes_findings(&self) -> bool {
+        self.state == State::Merged && !closing::find(&self.body).is_empty()
+    }
+
+    /// Its author can edit a merged description at will, and must not so close a finding.
+    pub fn has_trusted_description(&self, trusted: &[String]) -> bool {
+        self.late_edit.as_ref().is_none_or(|edit| {
+            edit.is_by_the_team || edit.editor.as_ref().is_some_and(|it| is_one_of(it, trusted))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! What triage hands to validation: a concern that may have been put off.
 
 use docket_proto::{Confidence, Dimension, Severity, Signal};
-use docket_reviews::pull::Anchor;
+use docket_reviews::pull::{Anchor, Comment, Pull};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,11 @@ pub struct Candidate {
     pub phrase: Option<String>,
     /// The first 200 characters of the comment that gave the signal.
     pub quote: String,
-    /// When that comment was written.
+    /// The sentence that asks for the work, as plain text, and the comment that holds it.
+    pub request: Option<Said>,
+    /// Likewise, the sentence that puts it off.
+    pub deferral: Option<Said>,
+    /// When the comment that gave the signal was written.
     pub deferred_at: Timestamp,
     /// Who raised the concern.
     pub author: Option<String>,
@@ -32,6 +36,20 @@ pub struct Candidate {
     pub ticket: Option<Ticket>,
     /// What was said after the deferral about its fate, oldest first.
     pub claims: Vec<Claim>,
+}
+
+impl Candidate {
+    /// Its own place first.
+    pub fn origins(&self) -> impl Iterator<Item = &Origin> {
+        [&self.origin].into_iter().chain(&self.duplicates)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Said {
+    /// GitHub's id, where the source gives one.
+    pub comment: Option<u64>,
+    pub sentence: String,
 }
 
 /// Where something was said.
@@ -62,6 +80,51 @@ impl Spot {
             Self::Thread { id, .. } => format!("r{id}"),
             Self::Review { index, id, line } => in_body('v', index, id, line),
             Self::Comment { index, id, line } => in_body('c', index, id, line),
+        }
+    }
+
+    /// The comments that a finding said here consists of.
+    pub fn conversation(self, pull: &Pull) -> &[Comment] {
+        match self {
+            Self::Thread { index, .. } => &pull.threads[index].comments,
+            Self::Review { index, .. } => std::slice::from_ref(&pull.reviews[index].comment),
+            Self::Comment { index, .. } => &pull.comments[index..=index],
+        }
+    }
+
+    /// The code that a thread is about.
+    pub fn anchor(self, pull: &Pull) -> Option<&Anchor> {
+        match self {
+            Self::Thread { index, .. } => Some(&pull.threads[index].anchor),
+            Self::Review { .. } | Self::Comment { .. } => None,
+        }
+    }
+
+    /// Where the finding `id` was said, if that is in `pull`.
+    pub fn of(id: &str, pull: &Pull) -> Option<Self> {
+        let line = id.rsplit_once('-').and_then(|(_, line)| line.parse().ok()).unwrap_or(1);
+        let spot = Self::all(pull, line).find(|spot| spot.finding_id(pull.number) == id)?;
+        let lines = spot.conversation(pull).first()?.body.lines().count().max(1);
+        (1..=lines).contains(&(line as usize)).then_some(spot)
+    }
+
+    /// Each thread, and `line` of each review and comment.
+    pub fn all(pull: &Pull, line: u32) -> impl Iterator<Item = Self> {
+        let threads = pull.threads.iter().enumerate();
+        let threads = threads.map(|(index, it)| Self::Thread { index, id: it.id() });
+        let reviews = pull.reviews.iter().enumerate();
+        let reviews =
+            reviews.map(move |(index, it)| Self::Review { index, id: it.comment.id, line });
+        let comments = pull.comments.iter().enumerate();
+        let comments = comments.map(move |(index, it)| Self::Comment { index, id: it.id, line });
+        threads.chain(reviews).chain(comments)
+    }
+
+    /// The line of a review or comment on which the finding starts.
+    pub fn line(self) -> Option<u32> {
+        match self {
+            Self::Thread { .. } => None,
+            Self::Review { line, .. } | Self::Comment { line, .. } => Some(line),
         }
     }
 
@@ -118,6 +181,8 @@ pub struct Claim {
 pub enum ClaimKind {
     /// "Done", with nothing to check it by.
     Done,
+    /// "Done", from someone who would know, in a reply that ends the deferral.
+    Settled,
     /// Done in a commit, whose hash may be shortened.
     DoneInCommit(String),
     /// Done, or to be done, in another pull request of this repository.

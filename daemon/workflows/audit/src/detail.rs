@@ -1,20 +1,21 @@
-//! One finding with its conversation, and its code then and now.
+//! One finding with its conversation, its code then and now, and its leads.
 
 use docket_core::git::Checkout;
-use docket_core::git::objects::{Content, Objects};
+use docket_core::git::objects::Objects;
 use docket_core::job::Job;
-use docket_core::lines::{MARGIN, excerpt};
+use docket_core::lines::{excerpt, passage};
 use docket_proto::{Details, Excerpt, Finding, FindingDetail, Message, Result};
-use docket_reviews::pull::{Anchor, Comment, Pull};
+use docket_reviews::pull::{Anchor, Comment};
 
-use super::candidate::Spot;
 use super::finding::Checked;
 use super::indexed::Indexed;
-use super::triaged::unsettled_pull;
-use super::validate::Snippet;
-use super::view::View;
+use super::marks::Marks;
+use super::validate::{Dossier, Snippet, Source};
 use super::warnings;
 use crate::config::Config;
+
+/// How many lines of the reviewed diff are shown on each side of the commented one.
+pub const REVIEWED_MARGIN: usize = 8;
 
 pub fn find(
     job: &Job,
@@ -24,16 +25,17 @@ pub fn find(
 ) -> Result<Option<FindingDetail>> {
     let config = Config::load(job, &checkout.root)?;
     let indexed = Indexed::open(job, checkout, &config, repo)?;
-    let Some(checked) = indexed.find(spelling)? else { return Ok(None) };
-    let view = indexed.view_of(checked.pull())?;
+    let Some(checked) = indexed.find_or_recall(spelling)? else { return Ok(None) };
+    let dossier = indexed.dossiers(&[&checked])?.pop().unwrap_or_default();
 
-    let mut warnings = indexed.decisions.warnings();
+    let mut warnings = indexed.ledger.warnings();
     warnings.extend(warnings::of_gaps(std::slice::from_ref(&checked)));
     Ok(Some(
         FindingDetail::builder()
-            .details(details(view, checkout, &mut Objects::new(checkout), &checked)?)
+            .details(details(&indexed, &mut Objects::new(checkout), &checked, &dossier)?)
+            .leads(dossier.leads)
+            .coverage(indexed.view_of(checked.pull())?.collection.coverage())
             .finding(checked.finding)
-            .coverage(view.collection.coverage())
             .root(checkout.root.clone())
             .maybe_commit(checkout.head.clone())
             .warnings(warnings)
@@ -41,48 +43,43 @@ pub fn find(
     ))
 }
 
-pub(super) fn details(
-    view: &View<'_>,
-    checkout: &Checkout<'_>,
+pub fn details(
+    indexed: &Indexed<'_>,
     objects: &mut Objects<'_>,
     checked: &Checked,
+    dossier: &Dossier,
 ) -> Result<Details> {
-    let number = checked.pull();
-    let Some((pull, _)) = unsettled_pull(&view.source, &view.collection, number, view.config)?
-    else {
+    let Some(pull) = indexed.view_of(checked.pull())?.whole_pull(checked.pull())? else {
         return Ok(Details::default());
     };
-    let anchor = match checked.spot {
-        Spot::Thread { index, .. } => Some(&pull.threads[index].anchor),
-        Spot::Review { .. } | Spot::Comment { .. } => None,
-    };
+    let comments = checked.spot.conversation(&pull);
     Ok(Details::builder()
-        .conversation(conversation(&pull, checked.spot).iter().map(message).collect())
-        .maybe_code_then(anchor.and_then(|anchor| code_then(anchor, MARGIN)))
-        .maybe_code_now(code_now(checkout, objects, &checked.finding, MARGIN)?)
+        .conversation(comments.iter().zip(checked.marks(comments)).map(message).collect())
+        .maybe_code_then(
+            checked.spot.anchor(&pull).and_then(|anchor| code_then(anchor, REVIEWED_MARGIN)),
+        )
+        .maybe_code_now(code_now(indexed.checkout, objects, &checked.finding, 0)?)
+        .names(dossier.names.clone())
+        .notes(dossier.notes.clone())
         .pull_title(pull.title)
         .build())
 }
 
-fn conversation(pull: &Pull, spot: Spot) -> &[Comment] {
-    match spot {
-        Spot::Thread { index, .. } => &pull.threads[index].comments,
-        Spot::Review { index, .. } => std::slice::from_ref(&pull.reviews[index].comment),
-        Spot::Comment { index, .. } => &pull.comments[index..=index],
-    }
-}
-
-fn message(comment: &Comment) -> Message {
+fn message((comment, marks): (&Comment, Marks)) -> Message {
     let Comment { author, created_at, body, url, .. } = comment.clone();
-    Message::builder().maybe_author(author).created_at(created_at).body(body).maybe_url(url).build()
+    let [request, deferral] =
+        [marks.request, marks.deferral].map(|it| it.map(|range| body[range].into()));
+    let message = Message::builder().maybe_author(author).created_at(created_at).maybe_url(url);
+    message.maybe_request(request).maybe_deferral(deferral).body(body).build()
 }
 
-pub(super) fn code_then(anchor: &Anchor, margin: usize) -> Option<Excerpt> {
+pub fn code_then(anchor: &Anchor, margin: usize) -> Option<Excerpt> {
     let (snippet, first_number) = Snippet::reviewed(anchor)?;
     Some(excerpt(&anchor.path, snippet.source.text(), first_number, snippet.focus, margin))
 }
 
-pub(super) fn code_now(
+/// The function or section around the place, and at least `margin` lines on each side.
+pub fn code_now(
     checkout: &Checkout<'_>,
     objects: &mut Objects<'_>,
     finding: &Finding,
@@ -93,11 +90,11 @@ pub(super) fn code_now(
     else {
         return Ok(None);
     };
-    let Some(file) = checkout.file(head, path)? else { return Ok(None) };
-    Ok(match objects.read(&file.blob)? {
-        Content::Text(text) => {
-            Some(excerpt(path, &text, 1, line.saturating_sub(1) as usize, margin))
-        }
-        Content::Opaque | Content::Missing => None,
-    })
+    let focus = line.saturating_sub(1) as usize;
+    Ok(Source::at(objects, head, path)?.map(|source| {
+        let section = source.section(path, focus);
+        let lines =
+            section.start.min(focus.saturating_sub(margin))..section.end.max(focus + margin + 1);
+        passage(path, source.text(), 1, focus, lines)
+    }))
 }

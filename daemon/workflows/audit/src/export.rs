@@ -8,7 +8,7 @@ use docket_core::index::{Read, Table};
 use docket_core::job::Job;
 use docket_proto::{Error, Result};
 use docket_reviews::collection::Collection;
-use docket_reviews::pull::Pull;
+use docket_reviews::pull::{Pull, closing};
 use docket_reviews::snapshot;
 use serde::{Deserialize, Serialize};
 
@@ -60,10 +60,13 @@ pub fn export(job: &Job, view: &View<'_>, folder: &Path) -> Result<()> {
 
 /// None if nothing is left to examine.
 fn snapshot_of(view: &View<'_>, number: u64) -> Result<Option<Pull>> {
+    let Some((pull, _)) = unsettled_pull(&view.source, &view.collection, number, view.config)?
+    else {
+        return Ok(None);
+    };
     // Verdicts draw on other pull requests and issues, which may have no snapshot of their own.
-    if let Some(context) = view.context(number)? {
-        return Ok(Some(Pull { related: context.related, ..context.pull }));
+    if !view.triaged.candidates(&view.derived, number)?.is_empty() {
+        return Ok(Some(Pull { related: view.collection.related(&view.source, &pull)?, ..pull }));
     }
-    let pull = unsettled_pull(&view.source, &view.collection, number, view.config)?;
-    Ok(pull.map(|(pull, _)| pull).filter(|pull| !pull.threads.is_empty()))
+    Ok(Some(pull).filter(|pull| !pull.threads.is_empty() || !closing::find(&pull.body).is_empty()))
 }

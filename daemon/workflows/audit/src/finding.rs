@@ -1,16 +1,22 @@
 //! Turns a pull request's candidates into findings, by way of validation.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::PathBuf;
+
 use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{Finding, Priority, Result, Source, Stage};
-use docket_reviews::pull::{Pull, Related, State};
+use docket_reviews::pull::{Comment, Pull, Related, State};
 use docket_text::first_chars;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::candidate::{Candidate, Spot, Ticket};
-use super::validate::{self, Case, Gap, Verdict, VerdictInputs};
+use super::candidate::{Candidate, Said, Spot, Ticket};
+use super::validate::{self, Case, Closer, Closing, Gap, Pin, Verdict, VerdictInputs};
 use crate::config::Config;
+use crate::ledger::{self, Confirmation, Wait};
+use crate::marks::{self, Marks};
 
 /// All that validation reads of one pull request.
 #[derive(Serialize)]
@@ -18,6 +24,9 @@ pub struct PullContext {
     pub pull: Pull,
     pub related: Vec<Related>,
     pub candidates: Vec<Candidate>,
+    /// How many of the candidates triage picked. The ledger nominated the others.
+    pub triaged: usize,
+    pub closers: Vec<Closer>,
     /// Worked out once, as one long comment can hold thousands of candidates.
     mentions: Vec<u64>,
 }
@@ -33,6 +42,24 @@ pub struct Checked {
     pub gap: Option<Gap>,
     pub outlived_ticket: bool,
     pub verdict_inputs: VerdictInputs,
+    pub closings: Vec<Closing>,
+    /// Triage passed it over, and only the ledger keeps it listed.
+    pub is_nominated: bool,
+    request: Option<Said>,
+    deferral: Option<Said>,
+    /// A digest of all its comments in its own pull request.
+    pub conversation: String,
+    // The ledger sets the rest for each answer.
+    /// Its path and line before any reader moved it. None if a person has set them.
+    #[serde(skip)]
+    pub unmoved: Option<(Option<String>, Option<u32>)>,
+    #[serde(skip)]
+    pub wait: Wait,
+    #[serde(skip)]
+    pub confirmation: Option<Confirmation>,
+    /// The files of its verdicts that no longer hold.
+    #[serde(skip)]
+    pub lapsed: Vec<PathBuf>,
 }
 
 impl PullContext {
@@ -44,8 +71,8 @@ impl PullContext {
         config: &Config,
     ) -> Self {
         for candidate in &mut candidates {
-            let origins = [&candidate.origin].into_iter().chain(&candidate.duplicates);
-            let ids: Vec<_> = origins.map(|origin| origin.spot.finding_id(pull.number)).collect();
+            let ids: Vec<_> =
+                candidate.origins().map(|origin| origin.spot.finding_id(pull.number)).collect();
             if let Some(issue) = related.iter().find(|it| {
                 it.filing.as_ref().is_some_and(|it| it.covers(&ids, &config.audit.trusted))
             }) {
@@ -56,15 +83,18 @@ impl PullContext {
     }
 
     pub fn without_tickets(pull: Pull, related: Vec<Related>, candidates: Vec<Candidate>) -> Self {
-        Self { mentions: pull.mentions(), pull, related, candidates }
+        let (mentions, triaged) = (pull.mentions(), candidates.len());
+        Self { pull, related, candidates, triaged, closers: Vec::new(), mentions }
     }
 
-    fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
         self.candidates.iter().map(|candidate| Case {
             pull: &self.pull,
             related: &self.related,
             mentions: &self.mentions,
+            closers: &self.closers,
             candidate,
+            siblings: &self.candidates,
         })
     }
 }
@@ -79,13 +109,32 @@ pub fn check(
     let advance = |done| job.advance(Stage::Validate, done, Some(cases.len()));
     let mut verdicts = validate::validate(&job.index, checkout, &cases, advance)?.into_iter();
     let checked = contexts.iter().map(|context| {
-        context
-            .cases()
-            .zip(verdicts.by_ref())
-            .map(|(case, verdict)| Checked::new(case, verdict))
-            .collect()
+        let mut digests = HashMap::new();
+        let own =
+            context.cases().zip(verdicts.by_ref()).enumerate().map(|(at, (case, verdict))| {
+                let conversation = digest_of_conversation(case, &mut digests)?;
+                Ok(Checked::new(case, verdict, conversation, at >= context.triaged))
+            });
+        own.collect()
     });
-    Ok(checked.collect())
+    checked.collect()
+}
+
+/// `known` saves reading a long review again for each of its findings.
+fn digest_of_conversation(
+    case: Case<'_>,
+    known: &mut HashMap<*const Comment, String>,
+) -> Result<String> {
+    let mut digests = Vec::new();
+    for comments in case.candidate.origins().map(|origin| origin.spot.conversation(case.pull)) {
+        digests.push(match known.entry(comments.as_ptr()) {
+            Entry::Occupied(digest) => digest.get().clone(),
+            Entry::Vacant(place) => {
+                place.insert(ledger::digest_of_comments(comments.iter())?).clone()
+            }
+        });
+    }
+    if digests.len() == 1 { Ok(digests.remove(0)) } else { ledger::digest(&digests) }
 }
 
 impl Checked {
@@ -93,7 +142,23 @@ impl Checked {
         self.finding.pr.unwrap_or_default()
     }
 
-    fn new(Case { pull, candidate, .. }: Case<'_>, verdict: Verdict) -> Self {
+    pub fn place(&self) -> Option<(&str, u32)> {
+        self.finding.path.as_deref().zip(self.finding.line)
+    }
+
+    /// Its place once a new verdict holds, which may move it to `pin`.
+    pub fn place_after<'p>(&'p self, pin: Option<&'p Pin>) -> Option<(&'p str, u32)> {
+        let Some((path, line)) = &self.unmoved else { return self.place() };
+        pin.map(|pin| (&*pin.path, pin.line)).or(path.as_deref().zip(*line))
+    }
+
+    /// One for each of `comments`, which are its conversation.
+    pub fn marks(&self, comments: &[Comment]) -> Vec<Marks> {
+        marks::find(comments, self.request.as_ref(), self.deferral.as_ref())
+    }
+
+    fn new(case: Case<'_>, verdict: Verdict, conversation: String, is_nominated: bool) -> Self {
+        let Case { pull, candidate, .. } = case;
         let spot = candidate.origin.spot;
         let duplicates = || candidate.duplicates.iter();
         let thread_index = match spot {
@@ -154,6 +219,15 @@ impl Checked {
             gap: verdict.gap,
             outlived_ticket: verdict.outlived_ticket,
             verdict_inputs: verdict.verdict_inputs,
+            closings: verdict.closings,
+            is_nominated,
+            request: candidate.request.clone(),
+            deferral: candidate.deferral.clone(),
+            conversation,
+            unmoved: None,
+            wait: Wait::default(),
+            confirmation: None,
+            lapsed: Vec::new(),
         }
     }
 }

@@ -1,17 +1,18 @@
-//! All that is indexed for one working tree, with the team's decisions applied.
+//! All that is indexed for one working tree, with the ledger laid over it.
+
+use std::collections::HashSet;
+use std::path::Path;
 
 use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{Coverage, Error, Result};
-use docket_reviews::pull::references;
 use docket_reviews::{repository, warnings};
-use jiff::Timestamp;
 
 use super::finding::Checked;
 use super::repeats;
-use super::view::View;
+use super::view::{Inputs, View};
 use crate::config::Config;
-use crate::decisions::Decisions;
+use crate::ledger::Ledger;
 
 pub const NOTHING_INDEXED: &str =
     "Nothing is indexed for this repository yet. `docket audit all` reads its reviews.";
@@ -20,62 +21,81 @@ const FIRST_SYNC_UNFINISHED: &str =
 const SYNC_UNDER_WAY: &str = "A sync is under way, and what it has read is not in this answer yet.";
 
 pub struct Indexed<'a> {
+    pub job: &'a Job,
+    pub checkout: &'a Checkout<'a>,
     /// GitHub's copy of a pull request comes before an imported one, and hides it.
     pub views: Vec<View<'a>>,
-    pub decisions: Decisions,
-    now: Timestamp,
+    pub ledger: Ledger<'a>,
 }
 
 impl<'a> Indexed<'a> {
     pub fn open(
-        job: &Job,
-        checkout: &Checkout<'_>,
+        job: &'a Job,
+        checkout: &'a Checkout<'a>,
         config: &'a Config,
         repo: Option<&str>,
     ) -> Result<Self> {
-        Self::of(job, checkout, repo, |id| View::open(job, checkout, config, id))
+        Self::of(job, checkout, config, &collections(job, checkout, repo)?, View::open)
     }
 
     /// See [`View::open_for_list`].
     pub fn open_for_list(
-        job: &Job,
-        checkout: &Checkout<'_>,
+        job: &'a Job,
+        checkout: &'a Checkout<'a>,
         config: &'a Config,
         repo: Option<&str>,
     ) -> Result<Self> {
-        Self::of(job, checkout, repo, |id| View::open_for_list(job, checkout, config, id))
+        Self::of(job, checkout, config, &collections(job, checkout, repo)?, View::open_for_list)
+    }
+
+    /// With the view of one collection only.
+    pub fn open_one(
+        job: &'a Job,
+        checkout: &'a Checkout<'a>,
+        config: &'a Config,
+        collection: u64,
+    ) -> Result<Self> {
+        Self::of(job, checkout, config, &[collection], View::open)
     }
 
     fn of(
-        job: &Job,
-        checkout: &Checkout<'_>,
-        repo: Option<&str>,
-        open: impl Fn(u64) -> Result<View<'a>>,
+        job: &'a Job,
+        checkout: &'a Checkout<'a>,
+        config: &'a Config,
+        collections: &[u64],
+        open: fn(&Inputs<'a>, u64) -> Result<View<'a>>,
     ) -> Result<Self> {
-        let collections = repository::collections(job, checkout, repo)?;
-        Ok(Self {
-            views: collections
-                .iter()
-                .map(|collection| open(collection.id))
-                .collect::<Result<_>>()?,
-            decisions: Decisions::load(job, &checkout.root)?,
-            now: job.now()?,
-        })
+        let ledger = Ledger::load(job, checkout)?;
+        let inputs = Inputs { job, checkout, config, nominations: ledger.nominations() };
+        let views = collections.iter().map(|&id| open(&inputs, id)).collect::<Result<_>>()?;
+        Ok(Self { job, checkout, views, ledger })
     }
 
     /// The findings in these files or folders, or with none given, everywhere; in report order.
     pub fn under(&self, paths: Option<&[String]>) -> Result<Vec<Checked>> {
-        self.gather(|view| paths.map_or_else(|| view.all(), |paths| view.under(paths)))
+        let Some(paths) = paths else { return self.judged(self.gather(View::all)?) };
+        let mut guessed = self.gather(|view| view.under(paths))?;
+        let moved = self.ledger.moved_into(paths)?;
+        if !moved.is_empty() {
+            for id in moved {
+                guessed.extend(self.with_repeats(id)?);
+            }
+            let mut seen = HashSet::new();
+            guessed.retain(|checked| seen.insert(checked.finding.id.clone()));
+        }
+        let mut found = self.judged(guessed)?;
+        found.retain(|it| {
+            paths.iter().any(|path| Path::new(it.finding.listed_under()).starts_with(path))
+        });
+        Ok(found)
     }
 
     /// The finding as a list shows it, which for a repeat is the one that it was merged into.
-    pub fn find(&self, spelling: &str) -> Result<Option<Checked>> {
-        let id = as_id(spelling);
-        let mut found = self.gather(|view| Ok(view.find(&id)?.into_iter().collect()))?;
-        if let Some(path) = found.first().and_then(|own| own.finding.path.clone()) {
-            found = self.under(Some(&[path]))?;
-        }
-        Ok(found.into_iter().find(|checked| checked.finding.ids().any(|own| own == id)))
+    pub fn listed(&self, id: &str) -> Result<Option<Checked>> {
+        let mut found = self.merged(self.with_repeats(id)?);
+        found.retain(|checked| checked.finding.ids().any(|own| own == id));
+        self.ledger.apply(&mut found)?;
+        Ok(found.pop())
     }
 
     /// The view whose copy of this pull request counts.
@@ -90,13 +110,29 @@ impl<'a> Indexed<'a> {
         Err(Error::internal(format!("no view holds #{number}")))
     }
 
+    /// Each pull request with the view that counts for it, the newest first.
+    pub fn pulls(&self) -> Result<Vec<(u64, &View<'a>)>> {
+        let mut all = Vec::new();
+        for view in &self.views {
+            all.extend(
+                view.collection
+                    .pull_numbers(&view.source)?
+                    .into_iter()
+                    .map(|number| (number, view)),
+            );
+        }
+        all.sort_by_key(|&(number, _)| std::cmp::Reverse(number));
+        all.dedup_by_key(|&mut (number, _)| number);
+        Ok(all)
+    }
+
     pub fn coverage(&self) -> Vec<Coverage> {
         self.views.iter().map(|view| view.collection.coverage()).collect()
     }
 
-    /// Unreadable decisions, and why an answer that claims to be whole may lack something.
+    /// Unreadable files of the ledger, and why an answer that claims to be whole may lack something.
     pub fn warnings(&self) -> Vec<String> {
-        let mut all = self.decisions.warnings();
+        let mut all = self.ledger.warnings();
         all.extend(self.views.iter().flat_map(|view| warnings::of_collection(&view.collection)));
         all.extend(self.views.iter().any(|view| view.lags).then(|| SYNC_UNDER_WAY.into()));
         let is_unfinished = |view: &View<'_>| view.collection.watermarks.synced_at.is_none();
@@ -105,7 +141,16 @@ impl<'a> Indexed<'a> {
         all
     }
 
-    fn gather(&self, select: impl Fn(&View<'_>) -> Result<Vec<Checked>>) -> Result<Vec<Checked>> {
+    /// The rules' guess about one finding, and about all that may be repeats of it.
+    fn with_repeats(&self, id: &str) -> Result<Vec<Checked>> {
+        let own = self.gather(|view| Ok(view.find(id)?.into_iter().collect()))?;
+        match own.first().and_then(|own| own.finding.path.clone()) {
+            Some(path) => self.gather(|view| view.under(std::slice::from_ref(&path))),
+            None => Ok(own),
+        }
+    }
+
+    fn gather(&self, select: impl Fn(&View<'a>) -> Result<Vec<Checked>>) -> Result<Vec<Checked>> {
         let mut found = Vec::new();
         for view in &self.views {
             for checked in select(view)? {
@@ -114,15 +159,24 @@ impl<'a> Indexed<'a> {
                 }
             }
         }
-        let mut found = repeats::merge(found);
-        found.iter_mut().for_each(|checked| self.decisions.apply(&mut checked.finding, self.now));
+        Ok(found)
+    }
+
+    fn merged(&self, guessed: Vec<Checked>) -> Vec<Checked> {
+        repeats::merge(guessed, |first, second| self.ledger.may_join(first, second))
+    }
+
+    fn judged(&self, guessed: Vec<Checked>) -> Result<Vec<Checked>> {
+        let mut found = self.merged(guessed);
+        self.ledger.apply(&mut found)?;
+        found.sort_by_cached_key(|checked| checked.finding.rank());
         Ok(found)
     }
 }
 
-/// People paste a thread's link or its comment's number as readily as an id.
-pub fn as_id(spelling: &str) -> String {
-    let linked = references::find(spelling, None).first().and_then(|reference| reference.comment);
-    let comment: Option<u64> = linked.or(spelling.parse().ok());
-    comment.map_or_else(|| spelling.to_lowercase(), |comment| format!("r{comment}"))
+fn collections(job: &Job, checkout: &Checkout<'_>, repo: Option<&str>) -> Result<Vec<u64>> {
+    Ok(repository::collections(job, checkout, repo)?
+        .iter()
+        .map(|collection| collection.id)
+        .collect())
 }

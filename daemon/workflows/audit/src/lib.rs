@@ -2,20 +2,24 @@
 //!
 //! Threads are collected from GitHub or snapshots, [`triage`] picks candidates, `validate` checks
 //! them against git, and a `view` keeps the findings of one working tree current.
+//! That is a guess. The `ledger` lays over it what people decided, and what readers found through
+//! `verify`.
 
 pub mod candidate;
 pub mod triage;
 
 mod collect;
 mod config;
-mod decide;
-mod decisions;
+mod context;
 mod detail;
+mod dossiers;
 mod export;
 mod finding;
 mod indexed;
+mod ledger;
 mod list;
 mod marker;
+mod marks;
 mod output;
 mod publish;
 mod refresh;
@@ -25,10 +29,13 @@ mod scope;
 mod search;
 mod second_pass;
 mod source;
+mod spelling;
 mod terms;
+mod transcript;
 mod triaged;
 mod unanswered;
 mod validate;
+mod verify;
 mod view;
 mod warnings;
 
@@ -39,4 +46,5 @@ pub use self::source::Deferrals;
 
 pub fn routes(router: &mut Router) {
     router.on(run::run);
+    verify::routes(router);
 }

@@ -1,5 +1,6 @@
 //! `[AUDIT]` markers: replies that record what an earlier audit made of a thread.
 
+use docket_proto::Classification;
 use docket_reviews::pull::{Comment, Pull, State, Thread, is_one_of, references};
 use jiff::Timestamp;
 
@@ -29,7 +30,7 @@ pub fn is_marked(comments: &[Comment], config: &Config) -> bool {
 /// What the markers on one pull request come to.
 #[derive(Debug, Default, PartialEq)]
 pub struct Markers {
-    pub settled_threads: u64,
+    pub settled: Vec<Thread>,
     /// The newest trusted marker, if the pull request is merged.
     pub newest: Option<Timestamp>,
     /// Anyone can type a marker, and these writers may not bury a thread with one.
@@ -43,7 +44,7 @@ impl Markers {
     pub fn settle(pull: &mut Pull, config: &Config) -> Self {
         let mut markers = Self::default();
         let is_merged = pull.state == State::Merged;
-        pull.threads.retain(|thread| {
+        for thread in &pull.threads {
             let marked = || thread.comments.iter().filter(|comment| is_marker(comment));
             let trusted = || marked().filter(|comment| is_trusted(comment, config));
             markers.untrusted += (marked().count() - trusted().count()) as u64;
@@ -52,11 +53,9 @@ impl Markers {
             markers
                 .tickets
                 .extend(trusted().rev().find_map(ticket).map(|issue| (thread.id(), issue)));
-
-            let is_settled = is_settled(thread, config);
-            markers.settled_threads += u64::from(is_settled);
-            !is_settled
-        });
+        }
+        markers.settled =
+            pull.threads.extract_if(.., |it| settling(it, config).is_some()).collect();
         markers
     }
 
@@ -78,7 +77,7 @@ pub fn without_markers(pull: &Pull) -> Pull {
     pull
 }
 
-fn is_marker(comment: &Comment) -> bool {
+pub fn is_marker(comment: &Comment) -> bool {
     comment.body.starts_with(PREFIX)
 }
 
@@ -100,8 +99,8 @@ fn ticket(marker: &Comment) -> Option<u64> {
     references::find(named, None).first().map(|reference| reference.number)
 }
 
-/// The last word decides: a later reply by a person reopens a settled thread.
-fn is_settled(thread: &Thread, config: &Config) -> bool {
+/// The marker that settles `thread`, and as what. A later reply by a person reopens it.
+pub fn settling<'t>(thread: &'t Thread, config: &Config) -> Option<(Classification, &'t Comment)> {
     let counts = |comment: &&Comment| match is_marker(comment) {
         true => is_trusted(comment, config),
         false => {
@@ -109,10 +108,10 @@ fn is_settled(thread: &Thread, config: &Config) -> bool {
             !is_bot && !is_by_one_of(comment, &config.triage.bots)
         }
     };
-    let last_word = thread.comments.iter().rfind(counts).filter(|comment| is_marker(comment));
-    last_word.is_some_and(|marker| {
-        [RESOLVED, STALE].iter().any(|words| statement(marker).starts_with(words))
-    })
+    let marker = thread.comments.iter().rfind(counts).filter(|comment| is_marker(comment))?;
+    let mut kinds =
+        [(Classification::Resolved, RESOLVED), (Classification::Stale, STALE)].into_iter();
+    kinds.find(|(_, words)| statement(marker).starts_with(words)).map(|(kind, _)| (kind, marker))
 }
 
 #[cfg(test)]
@@ -140,23 +139,20 @@ mod tests {
 
     #[test]
     fn only_resolved_and_stale_markers_settle() {
-        assert_eq!(markers(&[("MEMBER", SETTLING)]).settled_threads, 1);
+        assert_eq!(markers(&[("MEMBER", SETTLING)]).settled.len(), 1);
+        assert_eq!(markers(&[("auditor[bot]", "[AUDIT] - no longer applicable")]).settled.len(), 1);
         assert_eq!(
-            markers(&[("auditor[bot]", "[AUDIT] - no longer applicable")]).settled_threads,
-            1
-        );
-        assert_eq!(
-            markers(&[("OWNER", "[AUDIT] — acknowledged, no action taken")]).settled_threads,
+            markers(&[("OWNER", "[AUDIT] — acknowledged, no action taken")]).settled.len(),
             0
         );
         let tracked = markers(&[("OWNER", "[AUDIT] — tracked in #12")]);
-        assert_eq!((tracked.settled_threads, tracked.tickets), (0, vec![(1, 12)]));
+        assert_eq!((tracked.settled.len(), tracked.tickets), (0, vec![(1, 12)]));
     }
 
     #[test]
     fn a_person_reopens_a_thread_and_a_bot_does_not() {
-        assert_eq!(markers(&[("MEMBER", SETTLING), ("reviewer", "It is not.")]).settled_threads, 0);
-        assert_eq!(markers(&[("MEMBER", SETTLING), ("lint[bot]", "Thanks!")]).settled_threads, 1);
+        assert_eq!(markers(&[("MEMBER", SETTLING), ("reviewer", "It is not.")]).settled.len(), 0);
+        assert_eq!(markers(&[("MEMBER", SETTLING), ("lint[bot]", "Thanks!")]).settled.len(), 1);
     }
 
     #[test]
@@ -165,6 +161,6 @@ mod tests {
         let after_a_trusted_one =
             markers(&[("MEMBER", SETTLING), ("NONE", "[AUDIT] — tracked in #3")]);
         assert_eq!(after_a_trusted_one.newest, Timestamp::from_second(2).ok());
-        assert_eq!((after_a_trusted_one.settled_threads, after_a_trusted_one.tickets), (1, vec![]));
+        assert_eq!((after_a_trusted_one.settled.len(), after_a_trusted_one.tickets), (1, vec![]));
     }
 }

@@ -19,6 +19,7 @@ pub fn refresh(job: &Job, root: &Path, timer_round: Option<usize>) -> Result<()>
     let config = Config::load(job, &checkout.root)?;
     // First, so that the next question is quick even if GitHub is slow or away.
     let indexed = Indexed::open(job, &checkout, &config, None)?;
+    indexed.under(None)?;
     let Some(address) = repository::synced_address(job, &checkout)? else { return Ok(()) };
 
     let reread = timer_round.map(|round| behind_open_findings(&indexed, round)).transpose()?;

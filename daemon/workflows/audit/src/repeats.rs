@@ -13,8 +13,8 @@ const MOST_LINES_APART: u32 = 3;
 const FEWEST_SHARED: usize = 2;
 const LEAST_SHARE: Share = Share::new(2, 3);
 
-/// Folds each repeat into the surest and then oldest telling, and sorts for the report.
-pub fn merge(mut all: Vec<Checked>) -> Vec<Checked> {
+/// Folds each repeat into the surest and then oldest telling, where `may_join` lets it.
+pub fn merge(mut all: Vec<Checked>, may_join: impl Fn(&Checked, &Checked) -> bool) -> Vec<Checked> {
     all.sort_by_cached_key(|Checked { finding, .. }| {
         (finding.confidence, finding.pr, finding.id.clone())
     });
@@ -25,10 +25,12 @@ pub fn merge(mut all: Vec<Checked>) -> Vec<Checked> {
         let is_owed = finding.classification == Classification::Valid && !finding.pending;
         if let Some(path) = finding.path.clone().filter(|_| is_owed) {
             let neighbours = by_path.entry(path).or_default();
-            if let Some(&first) =
-                neighbours.iter().find(|&&at| is_repeat(&kept[at].finding, finding))
+            if let Some(&first) = neighbours
+                .iter()
+                .find(|&&at| is_repeat(&kept[at].finding, finding) && may_join(&kept[at], &checked))
             {
                 kept[first].threads.extend(checked.threads);
+                kept[first].closings.extend(checked.closings);
                 absorb(&mut kept[first].finding, checked.finding);
                 continue;
             }
@@ -36,7 +38,6 @@ pub fn merge(mut all: Vec<Checked>) -> Vec<Checked> {
         }
         kept.push(checked);
     }
-    kept.sort_by_cached_key(|checked| checked.finding.rank());
     kept
 }
 

@@ -14,9 +14,10 @@ use super::finding::Checked;
 use super::scope::{self, Scope};
 use super::second_pass::{self, AuditContext};
 use super::view::View;
-use super::{collect, detail, export, output, publish, repeats, unanswered, warnings};
+use super::{collect, detail, export, output, publish, unanswered, warnings};
 use crate::config::Config;
-use crate::decisions::Decisions;
+use crate::indexed::Indexed;
+use crate::validate::Dossier;
 
 pub fn run(job: &Job, params: &AuditParams) -> Result<Audit> {
     let checkout = job.checkout(&params.root)?;
@@ -39,16 +40,16 @@ pub fn run(job: &Job, params: &AuditParams) -> Result<Audit> {
         .build();
     if let Some(collection) = collection {
         collection.note_clone(&job.index, &checkout.root)?;
-        let open_view = || View::open(job, &checkout, &config, collection.id);
+        let open = || Indexed::open_one(job, &checkout, &config, collection.id);
         if params.publish.is_some() && complete {
             let address = repository::address(job, &checkout, params.repo.as_deref())?;
-            let failure = publish::reread(job, &open_view()?, &address)?;
+            let failure = publish::reread(&open()?, &address)?;
             audit.complete = failure.is_none();
             audit.warnings.extend(failure.map(|failure| format!("The sync failed: {failure}.")));
         }
-        let view = open_view()?;
-        describe_source(job, &view, &mut audit)?;
-        add_findings(job, &checkout, &view, params, &mut audit)?;
+        let indexed = open()?;
+        describe_source(job, &indexed.views[0], &mut audit)?;
+        add_findings(&indexed, params, &mut audit)?;
     }
     audit.warnings.extend(
         params.publish.as_ref().and_then(|it| withheld(it, &audit, &checkout)).map(String::from),
@@ -83,48 +84,49 @@ fn describe_source(job: &Job, view: &View<'_>, audit: &mut Audit) -> Result<()> 
     }
 }
 
-fn add_findings(
-    job: &Job,
-    checkout: &Checkout<'_>,
-    view: &View<'_>,
-    params: &AuditParams,
-    audit: &mut Audit,
-) -> Result<()> {
-    let (scope, now) = (Scope::new(&audit.window, params.new_only), audit.window.until);
+fn add_findings(indexed: &Indexed<'_>, params: &AuditParams, audit: &mut Audit) -> Result<()> {
+    let (job, checkout, view) = (indexed.job, indexed.checkout, &indexed.views[0]);
+    let scope = Scope::new(&audit.window, params.new_only);
     let tallies = view.triaged.tallies_since(&view.derived, scope.period_since)?;
-    let decisions = Decisions::load(job, &checkout.root)?;
-    let decide = |findings: &mut [Checked]| {
-        findings.iter_mut().for_each(|it| decisions.apply(&mut it.finding, now))
-    };
 
     let mut findings: Vec<_> =
-        repeats::merge(view.all()?).into_iter().filter_map(|it| scope.admit(it)).collect();
-    decide(&mut findings);
+        indexed.under(None)?.into_iter().filter_map(|it| scope.admit(it)).collect();
     if let Some(request) = &params.model {
-        let context = AuditContext { job, checkout, view, tallies: &tallies, scope: &scope };
+        let context = AuditContext { indexed, view, tallies: &tallies, scope: &scope };
         findings = second_pass::review(&context, request, findings, &mut audit.warnings)?;
-        decide(&mut findings);
     }
     audit.silenced = plain(findings.extract_if(.., |it| it.finding.decision.is_some()));
 
     if let Some(options) = params.publish.as_ref().filter(|_| audit.complete) {
         let address = repository::address(job, checkout, params.repo.as_deref())?;
-        audit.writes = publish::publish(job, view, &address, checkout, options, &mut findings)?;
+        audit.writes = publish::publish(indexed, &address, options, &mut findings)?;
     }
     if params.with_details {
-        let mut objects = Objects::new(checkout);
-        let details = |checked| detail::details(view, checkout, &mut objects, checked);
-        audit.details = findings.iter().map(details).collect::<Result<_>>()?;
+        add_details(indexed, &findings, audit)?;
     }
     if params.include_unanswered {
         audit.unanswered = unanswered::find(job, checkout, view, &tallies)?;
     }
-    audit.warnings.extend(decisions.warnings());
+    audit.warnings.extend(indexed.ledger.warnings());
     audit.warnings.extend(warnings::of_gaps(&findings));
     audit.warnings.extend(warnings::of_closed_tickets(&findings));
     audit.warnings.extend(warnings::of_untrusted_markers(&tallies));
     audit.findings = plain(findings);
     audit.counts = scope::count(&tallies, &audit.findings);
+    Ok(())
+}
+
+/// Possible deferrals are too many to compile a dossier for each.
+fn add_details(indexed: &Indexed<'_>, findings: &[Checked], audit: &mut Audit) -> Result<()> {
+    let counted: Vec<_> = findings.iter().filter(|it| it.finding.is_counted()).collect();
+    let (mut dossiers, mut objects) =
+        (indexed.dossiers(&counted)?.into_iter(), Objects::new(indexed.checkout));
+    for checked in findings {
+        let dossier: Dossier =
+            checked.finding.is_counted().then(|| dossiers.next()).flatten().unwrap_or_default();
+        audit.details.push(detail::details(indexed, &mut objects, checked, &dossier)?);
+        audit.leads.push(dossier.leads);
+    }
     Ok(())
 }
 

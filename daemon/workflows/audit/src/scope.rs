@@ -26,8 +26,11 @@ impl Scope {
 
     pub fn admit(&self, mut checked: Checked) -> Option<Checked> {
         let finding = &mut checked.finding;
-        // A reply after the merge makes a finding as new as the reply.
-        let latest = checked.merged_at.max(finding.deferred_at);
+        // A reply after the merge makes a finding as new as the reply, and so does paying it down.
+        let paid =
+            finding.judgment.as_ref().filter(|_| finding.classification != Classification::Valid);
+        let paid = paid.filter(|_| finding.decision.is_none()).and_then(|judgment| judgment.when);
+        let latest = checked.merged_at.max(finding.deferred_at).max(paid);
         let is_since = |start| finding.pending || latest >= Some(start);
         let is_owed = finding.classification == Classification::Valid
             && finding.confidence != Confidence::Low;
@@ -50,5 +53,6 @@ pub fn count(tallies: &[Tally], findings: &[Finding]) -> Counts {
     counts.valid = classed(Classification::Valid);
     counts.resolved = classed(Classification::Resolved);
     counts.stale = classed(Classification::Stale);
+    counts.guessed = findings.iter().filter(|it| it.is_guessed()).count() as u64;
     counts
 }

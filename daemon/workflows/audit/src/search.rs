@@ -21,16 +21,12 @@ pub fn search(
     let config = Config::load(job, &checkout.root)?;
     let indexed = Indexed::open(job, checkout, &config, repo)?;
     let mut hits = Vec::new();
-    for view in &indexed.views {
-        let numbers = view.collection.pull_numbers(&view.source)?;
-        for (done, &number) in numbers.iter().enumerate() {
-            job.advance(Stage::Search, done, Some(numbers.len()))?;
-            if indexed.view_of(number)?.collection.id == view.collection.id
-                && let Some(pull) = view.collection.pull(&view.source, number)?
-            {
-                hits.extend(hits_in(query, &pull));
-            }
-        }
+    let pulls = indexed.pulls()?;
+    for (done, (number, view)) in pulls.iter().enumerate() {
+        job.advance(Stage::Search, done, Some(pulls.len()))?;
+        hits.extend(
+            view.collection.pull(&view.source, *number)?.iter().flat_map(|it| hits_in(query, it)),
+        );
     }
     hits.sort_by_key(|hit| Reverse((hit.is_exact, hit.created_at, hit.pr, hit.comment_id)));
     let total = hits.len();

@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use docket_core::findings::{FindingSource, Project, Query, Selection};
+use docket_core::findings::{Action, FindingSource, Project, Query, Selection};
 use docket_core::job::Job;
 use docket_core::settings;
 use docket_core::watch::Target;
-use docket_proto::{
-    DecideParams, Decided, Finding, FindingDetail, FindingList, Result, SearchResults, Source,
-};
+use docket_proto::{Decided, FindingDetail, FindingList, Result, SearchResults, Source};
 use docket_reviews::repository;
 
-use crate::indexed::{NOTHING_INDEXED, as_id};
-use crate::{decide, decisions, detail, list, refresh, search};
+use crate::indexed::NOTHING_INDEXED;
+use crate::spelling::as_id;
+use crate::{detail, ledger, list, refresh, search};
 
 /// What the reviews of pull requests put off.
 pub struct Deferrals;
@@ -46,30 +45,34 @@ impl FindingSource for Deferrals {
     }
 
     fn hint_for_unknown_id(&self, project: &Project<'_>) -> Result<Option<&'static str>> {
-        let settled = "`docket list --all` shows the ids. A thread that an [AUDIT] marker settled \
-                       has none until someone replies there.";
+        let unlisted = "`docket list --all` shows the ids. `docket confirm LINK` makes a finding of \
+                        a comment that docket passed over.";
         let collections = repository::collections(project.job, project.checkout()?, project.repo)?;
-        Ok(Some(if collections.is_empty() { NOTHING_INDEXED } else { settled }))
+        Ok(Some(if collections.is_empty() { NOTHING_INDEXED } else { unlisted }))
     }
 
     fn search(&self, project: &Project<'_>, query: &Query, enough: usize) -> Result<SearchResults> {
         search::search(project.job, project.checkout()?, project.repo, query, enough)
     }
 
-    fn decide(
+    fn act(
         &self,
         project: &Project<'_>,
-        finding: Finding,
-        params: &DecideParams,
-    ) -> Result<Decided> {
-        decide::decide(project.job, project.checkout()?, finding, params)
+        spelling: &str,
+        action: Action<'_>,
+    ) -> Result<Option<Decided>> {
+        ledger::act(project, spelling, action)
+    }
+
+    fn how_to_close(&self) -> &'static str {
+        "Put `Fixes ID` in the message of the commit that does the work."
     }
 
     fn watched(&self, project: &Project<'_>) -> Vec<Target> {
         let Ok(checkout) = project.checkout() else { return Vec::new() };
-        let team = [decisions::FOLDER, settings::TEAM_FILE];
+        let team = ledger::FOLDERS.into_iter().chain([settings::TEAM_FILE]);
         let git = checkout.control_files.iter().map(|it| Target::under(&checkout.common_dir, it));
-        team.into_iter().map(|path| Target::under(&checkout.root, path)).chain(git).collect()
+        team.map(|path| Target::under(&checkout.root, path)).chain(git).collect()
     }
 
     fn refresh(&self, job: &Job, root: &Path, timer_round: Option<usize>) -> Result<()> {

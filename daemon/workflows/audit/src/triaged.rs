@@ -2,10 +2,13 @@
 //!
 //! They depend on the team's settings, so clones share them exactly when their settings agree.
 
-use docket_core::index::{Read, Reader, Table, Writer, fingerprint};
+use std::collections::BTreeSet;
+
+use docket_core::index::{LAST, Read, Reader, Table, Writer, fingerprint};
 use docket_core::job::Job;
 use docket_proto::{Result, Stage};
 use docket_reviews::collection::Collection;
+use docket_reviews::pull::closing::{self, Closed};
 use docket_reviews::pull::{Pull, State};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -23,6 +26,9 @@ const TRIAGED: Table<(u64, u64), Triaged> = Table::new("derived/triaged");
 const TIMELINE: Table<(u64, i64, u64), Tally> = Table::new("derived/timeline");
 /// The newest marker of each pull request that has one. Their maximum is the audit watermark.
 const MARKED: Table<(u64, u64), Timestamp> = Table::new("derived/marked");
+/// What a merged pull request's description has ever said it closes, then that pull request. Nothing
+/// is taken out, so that a finding is also checked again when an edit stops naming it.
+const CLOSERS: Table<(u64, &str, u64), ()> = Table::new("derived/closers");
 
 /// Where open pull requests stand on the timeline: in every period.
 const OPEN: i64 = i64::MAX;
@@ -123,7 +129,10 @@ impl TriageSet {
             writer.remove(TRIAGED, (self.id, number))?;
             writer.remove(MARKED, (self.id, number))?;
         }
-        let Some(Examined { triaged, tally, newest_marker }) = result else { return Ok(()) };
+        let Some(Examined { triaged, tally, newest_marker, closes }) = result else {
+            return Ok(());
+        };
+        closes.iter().try_for_each(|key| writer.put(CLOSERS, (self.id, key, number), &()))?;
         writer.put(TIMELINE, (self.id, triaged.moment, number), tally)?;
         writer.put(TRIAGED, (self.id, number), triaged)?;
         newest_marker.iter().try_for_each(|time| writer.put(MARKED, (self.id, number), time))
@@ -131,6 +140,30 @@ impl TriageSet {
 
     pub fn candidates(self, index: &impl Read, number: u64) -> Result<Vec<Candidate>> {
         Ok(index.get(TRIAGED, (self.id, number))?.map(|it| it.candidates).unwrap_or_default())
+    }
+
+    /// The pull requests that may close a finding of `pull`, which has these ids.
+    pub fn closers(
+        self,
+        index: &impl Read,
+        pull: u64,
+        ids: impl Iterator<Item = String>,
+    ) -> Result<BTreeSet<u64>> {
+        let mut numbers = BTreeSet::new();
+        for key in ids.chain([pull.to_string()]) {
+            let range = (self.id, key.as_str(), 0)..=(self.id, key.as_str(), u64::MAX);
+            numbers.extend(index.scan(CLOSERS, range, |(_, _, number), ()| number)?);
+        }
+        Ok(numbers)
+    }
+
+    /// What any of `pulls` may close: findings' ids, and for links the pull requests' numbers.
+    pub fn closed_by(self, index: &impl Read, pulls: &BTreeSet<u64>) -> Result<Vec<String>> {
+        let all = (self.id, "", 0)..=(self.id, LAST, u64::MAX);
+        let keys = index.scan(CLOSERS, all, |(_, key, number), ()| {
+            pulls.contains(&number).then(|| key.into())
+        })?;
+        Ok(keys.into_iter().flatten().collect())
     }
 
     /// The pull requests merged since `start`, and the open ones.
@@ -151,6 +184,7 @@ impl TriageSet {
             writer.remove(SETS, key)?;
             writer.clear(TRIAGED, (id, 0)..=(id, u64::MAX))?;
             writer.clear(MARKED, (id, 0)..=(id, u64::MAX))?;
+            writer.clear(CLOSERS, (id, "", 0)..=(id, LAST, u64::MAX))?;
             writer.clear(TIMELINE, (id, i64::MIN, 0)..=(id, OPEN, u64::MAX))?;
         }
         Ok(())
@@ -161,6 +195,7 @@ struct Examined {
     triaged: Triaged,
     tally: Tally,
     newest_marker: Option<Timestamp>,
+    closes: Vec<String>,
 }
 
 fn examine(triage: &Triage, pull: &Pull, markers: &Markers) -> Examined {
@@ -168,13 +203,19 @@ fn examine(triage: &Triage, pull: &Pull, markers: &Markers) -> Examined {
     candidates.iter_mut().for_each(|candidate| markers.add_ticket(candidate));
     let is_open = pull.state == State::Open;
     let merged_at = pull.merged_at.unwrap_or(pull.updated_at).as_second().max(0);
+    let closes =
+        closing::find(if is_open { "" } else { &pull.body }).into_iter().map(|it| match it {
+            Closed::Id(id) => id,
+            Closed::Link { pull, .. } => pull.to_string(),
+        });
     Examined {
+        closes: closes.collect(),
         triaged: Triaged { moment: if is_open { OPEN } else { merged_at }, candidates },
         tally: Tally {
             number: pull.number,
             is_open,
             examined: pull.threads.len() as u64,
-            settled: markers.settled_threads,
+            settled: markers.settled.len() as u64,
             untrusted_markers: markers.untrusted,
         },
         newest_marker: markers.newest,

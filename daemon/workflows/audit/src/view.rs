@@ -1,6 +1,6 @@
 //! The findings of one collection as they stand in one working tree.
 //!
-//! Opening a view brings it up to date with the index, the settings and HEAD, and does only the
+//! Opening a view brings it up to date with the index, the settings, the ledger and HEAD, and does only the
 //! work that their changes call for.
 
 use std::collections::BTreeSet;
@@ -15,10 +15,11 @@ use docket_reviews::collection::Collection;
 use docket_reviews::github;
 use serde::{Deserialize, Serialize};
 
-use super::finding::{self, Checked, PullContext};
-use super::triaged::{TriageSet, unsettled_pull};
+use super::finding::{self, Checked};
+use super::triaged::TriageSet;
 use super::validate::HeadChange;
 use crate::config::Config;
+use crate::ledger::{Nominations, Nominee};
 
 /// By collection and the working tree's root.
 const VIEWS: Table<(u64, &str), State> = Table::new("derived/views");
@@ -26,9 +27,10 @@ const VIEWS: Table<(u64, &str), State> = Table::new("derived/views");
 const FINDINGS: Table<(u64, u64), PullFindings> = Table::new("derived/findings");
 const BY_PATH: Table<(u64, &str, u64), ()> = Table::new("derived/findings_by_path");
 const BY_ID: Table<(u64, &str), u64> = Table::new("derived/findings_by_id");
+const NOMINEES: Table<u64, BTreeSet<Nominee>> = Table::new("derived/nominees");
 
 /// Bounds memory, at the price of reading git's history once for each batch.
-const DOSSIERS_AT_ONCE: usize = 1000;
+const PULLS_AT_ONCE: usize = 1000;
 
 /// What a view's findings were computed from.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -39,10 +41,21 @@ struct State {
     head: Option<String>,
     is_shallow: bool,
     fetch_stamp: [Option<SystemTime>; 2],
+    nominations: [u64; 2],
+}
+
+/// What a view is opened with, besides its collection.
+#[derive(Clone)]
+pub struct Inputs<'a> {
+    pub job: &'a Job,
+    pub checkout: &'a Checkout<'a>,
+    pub config: &'a Config,
+    pub nominations: Nominations,
 }
 
 impl State {
-    fn of(id: u64, triaged: TriageSet, sequence: u64, checkout: &Checkout<'_>) -> Self {
+    fn of(id: u64, triaged: TriageSet, sequence: u64, inputs: &Inputs<'_>) -> Self {
+        let Inputs { checkout, nominations, .. } = inputs;
         Self {
             id,
             triage_set: triaged.id,
@@ -50,13 +63,14 @@ impl State {
             head: checkout.head.clone(),
             is_shallow: checkout.is_shallow,
             fetch_stamp: checkout.fetch_stamp(),
+            nominations: nominations.fingerprint(),
         }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct PullFindings {
-    /// The fingerprint of the [`PullContext`] that they come from.
+    /// The fingerprint of the [`finding::PullContext`] that they come from.
     context: u64,
     checked: Vec<Checked>,
 }
@@ -66,6 +80,7 @@ pub struct View<'a> {
     pub collection: Collection,
     pub triaged: TriageSet,
     pub config: &'a Config,
+    pub nominations: Nominations,
     /// The threads as they were triaged, whatever a sync has stored since.
     pub source: Reader,
     /// The findings as they were left, whatever another request has made of them since.
@@ -75,14 +90,9 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn open(
-        job: &Job,
-        checkout: &Checkout<'_>,
-        config: &'a Config,
-        collection: u64,
-    ) -> Result<Self> {
-        if let Some(view) = Self::as_left(job, checkout, config, collection)?.filter(|it| !it.lags)
-        {
+    pub fn open(inputs: &Inputs<'a>, collection: u64) -> Result<Self> {
+        let Inputs { job, checkout, config, nominations } = inputs.clone();
+        if let Some(view) = Self::as_left(inputs, collection)?.filter(|it| !it.lags) {
             return Ok(view);
         }
         let _turn = job.take_turn(Work("analyse", collection))?;
@@ -93,15 +103,17 @@ impl<'a> View<'a> {
         let root = checkout.root.to_string_lossy();
         let old = source.get(VIEWS, (collection.id, &root))?;
         let id = old.as_ref().map_or_else(|| job.index.write(Writer::new_id), |old| Ok(old.id))?;
-        let new = State::of(id, triaged, collection.sequence, checkout);
+        let new = State::of(id, triaged, collection.sequence, inputs);
         let derived = job.index.read()?;
-        let mut view = Self { id, collection, triaged, config, source, derived, lags: false };
+        let mut view =
+            Self { id, collection, triaged, config, nominations, source, derived, lags: false };
         if old.as_ref() != Some(&new) {
             let changes = view.recheck(job, checkout, old.as_ref(), &new)?;
             job.index.write(|writer| {
                 changes.iter().try_for_each(|(number, findings)| {
                     view.store(writer, *number, findings.as_ref())
                 })?;
+                writer.put(NOMINEES, id, &view.nominations.all())?;
                 writer.put(VIEWS, (view.collection.id, &root), &new)?;
                 let is_new = old.is_none_or(|old| old.triage_set != new.triage_set);
                 if is_new { forget_unused(writer, view.collection.id) } else { Ok(()) }
@@ -112,37 +124,28 @@ impl<'a> View<'a> {
     }
 
     /// For lists, which must stay quick: while a sync runs, this does not chase what it stores.
-    pub fn open_for_list(
-        job: &Job,
-        checkout: &Checkout<'_>,
-        config: &'a Config,
-        collection: u64,
-    ) -> Result<Self> {
-        match Self::as_left(job, checkout, config, collection)? {
-            Some(view) if !view.lags || github::is_syncing(job, collection) => Ok(view),
-            _ => Self::open(job, checkout, config, collection),
+    pub fn open_for_list(inputs: &Inputs<'a>, collection: u64) -> Result<Self> {
+        match Self::as_left(inputs, collection)? {
+            Some(view) if !view.lags || github::is_syncing(inputs.job, collection) => Ok(view),
+            _ => Self::open(inputs, collection),
         }
     }
 
-    /// The stored view, if it is of this HEAD and these settings. It waits for no other job.
-    fn as_left(
-        job: &Job,
-        checkout: &Checkout<'_>,
-        config: &'a Config,
-        id: u64,
-    ) -> Result<Option<Self>> {
+    /// The stored view, if it is of these inputs. It waits for no other job.
+    fn as_left(inputs: &Inputs<'a>, id: u64) -> Result<Option<Self>> {
+        let Inputs { job, checkout, config, nominations } = inputs.clone();
         let source = job.index.read()?;
         let collection = Collection::load(&source, id)?;
         let state = source.get(VIEWS, (id, &checkout.root.to_string_lossy()))?;
         let stored = state.zip(TriageSet::stored(&source, &collection, config)?);
-        let stored =
-            stored.filter(|(it, set)| *it == State::of(it.id, *set, it.sequence, checkout));
+        let stored = stored.filter(|(it, set)| *it == State::of(it.id, *set, it.sequence, inputs));
         Ok(stored.map(|(state, triaged)| Self {
             id: state.id,
             lags: state.sequence != collection.sequence,
             collection,
             triaged,
             config,
+            nominations,
             derived: source.clone(),
             source,
         }))
@@ -162,15 +165,20 @@ impl<'a> View<'a> {
             .map(|old| self.outdated_by_git(checkout, old, new))
             .transpose()?
             .unwrap_or_default();
-        let numbers: BTreeSet<_> =
-            changed.iter().map(|change| change.number).chain(outdated.iter().copied()).collect();
+        let mut numbers: BTreeSet<_> = changed.iter().map(|change| change.number).collect();
+        for closed in self.triaged.closed_by(&self.derived, &numbers)? {
+            numbers.extend(closed.parse().ok().or(self.derived.get(BY_ID, (self.id, &closed))?));
+        }
+        let nominated = self.derived.get(NOMINEES, self.id)?.unwrap_or_default();
+        numbers.extend(nominated.symmetric_difference(&self.nominations.all()).map(|it| it.pull));
+        numbers.extend(&outdated);
 
         let (mut changes, mut contexts, mut prints) = (Vec::new(), Vec::new(), Vec::new());
         let mut numbers = numbers.into_iter().peekable();
         while let Some(number) = numbers.next() {
             let stored =
                 self.derived.get(FINDINGS, (self.id, number))?.map(|stored| stored.context);
-            if let Some(context) = self.context(number)? {
+            if let Some(context) = self.context(number, &[])? {
                 let print = fingerprint(&context)?;
                 if stored != Some(print) || outdated.contains(&number) {
                     contexts.push(context);
@@ -179,7 +187,7 @@ impl<'a> View<'a> {
             } else {
                 changes.extend(stored.map(|_| (number, None)));
             }
-            if contexts.len() == DOSSIERS_AT_ONCE || numbers.peek().is_none() {
+            if contexts.len() == PULLS_AT_ONCE || numbers.peek().is_none() {
                 let checked = finding::check(job, checkout, &std::mem::take(&mut contexts))?;
                 let stored = |((number, context), checked)| {
                     (number, Some(PullFindings { context, checked }))
@@ -221,20 +229,6 @@ impl<'a> View<'a> {
             .filter(is_outdated)
             .filter_map(|checked| checked.finding.pr)
             .collect())
-    }
-
-    /// None if the pull request has no candidates.
-    pub fn context(&self, number: u64) -> Result<Option<PullContext>> {
-        let candidates = self.triaged.candidates(&self.derived, number)?;
-        if candidates.is_empty() {
-            return Ok(None);
-        }
-        let Some((pull, _)) = unsettled_pull(&self.source, &self.collection, number, self.config)?
-        else {
-            return Ok(None);
-        };
-        let related = self.collection.related(&self.source, &pull)?;
-        Ok(Some(PullContext::new(pull, related, candidates, self.config)))
     }
 
     fn store(&self, writer: &Writer, number: u64, findings: Option<&PullFindings>) -> Result<()> {
@@ -281,7 +275,7 @@ impl<'a> View<'a> {
             .find(|checked| checked.finding.ids().any(|own| own == id)))
     }
 
-    fn of_pull(&self, number: u64) -> Result<Vec<Checked>> {
+    pub fn of_pull(&self, number: u64) -> Result<Vec<Checked>> {
         Ok(self
             .derived
             .get(FINDINGS, (self.id, number))?
@@ -299,6 +293,7 @@ fn forget_unused(writer: &Writer, collection: u64) -> Result<()> {
         views.into_iter().partition(|(root, _)| Path::new(root).exists());
     for (root, State { id, .. }) in gone {
         writer.remove(VIEWS, (collection, &root))?;
+        writer.remove(NOMINEES, id)?;
         writer.clear(FINDINGS, (id, 0)..=(id, u64::MAX))?;
         writer.clear(BY_PATH, (id, "", 0)..=(id, LAST, u64::MAX))?;
         writer.clear(BY_ID, (id, "")..=(id, LAST))?;

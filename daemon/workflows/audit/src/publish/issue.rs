@@ -23,6 +23,7 @@ pub fn draft(finding: &Finding, commit: Option<&str>) -> Write {
         "**Priority:** {} (severity {}, dimension {})",
         finding.priority, finding.severity, finding.dimension
     ));
+    facts.extend(finding.assignee.iter().map(|login| format!("**Assignee:** {}", inline(login))));
     facts.push(format!("**Signal:** {}, {} confidence", finding.signal, finding.confidence));
 
     let mut blocks = vec![
@@ -37,8 +38,11 @@ pub fn draft(finding: &Finding, commit: Option<&str>) -> Write {
         finding.model.iter().map(|it| format!("Judged by the model {}: {}", it.name, it.reason));
     let evidence = opinion.chain(finding.evidence.iter().map(|fact| fact.text.clone()));
     blocks.push(bullets(evidence.map(|text| inline(&text))));
-    blocks
-        .push(format!("Filed by docket; `docket show {}` has the whole conversation.", finding.id));
+    blocks.push(format!(
+        "Filed by docket; `docket show {0}` has the whole conversation. `Fixes {0}` in the message of \
+         the commit that does the work closes the finding.",
+        finding.id
+    ));
     blocks.push(filing::tag(pull, finding.ids()));
 
     let title = abridged(&printable(&defused(&finding.suggested_title)), LONGEST_TITLE);

@@ -3,7 +3,8 @@
 mod issue;
 mod plan;
 
-use docket_core::git::Checkout;
+use std::collections::BTreeSet;
+
 use docket_core::job::{Job, Work};
 use docket_proto::{Error, ErrorCode, Publish, Result, Stage, Target, Write, WriteStatus};
 use docket_reviews::collection::Collection;
@@ -11,6 +12,7 @@ use docket_reviews::github::{self, Address, Client, Delivery, Plan, Request};
 use docket_reviews::pull::Issue;
 
 use super::finding::Checked;
+use super::indexed::Indexed;
 use super::marker;
 use super::view::View;
 
@@ -32,21 +34,22 @@ struct Publisher<'a> {
 
 /// Reads again the pull requests that may be written about, as an edit or a deletion does not
 /// mark one as changed. Gives the reason if GitHub could not be read.
-pub fn reread(job: &Job, view: &View<'_>, address: &Address) -> Result<Option<Error>> {
-    let all = view.all()?;
-    let reread = all.iter().filter(|it| it.finding.is_counted()).map(Checked::pull).collect();
-    Ok(github::sync(job, address, &Plan { reread, ..Plan::default() })?.failure)
+pub fn reread(indexed: &Indexed<'_>, address: &Address) -> Result<Option<Error>> {
+    let all = indexed.under(None)?;
+    let counted = all.iter().filter(|it| it.finding.is_counted());
+    let pulls = counted.flat_map(|it| it.threads.iter().map(|&(pull, _)| pull).chain([it.pull()]));
+    let reread = BTreeSet::from_iter(pulls).into_iter().collect();
+    Ok(github::sync(indexed.job, address, &Plan { reread, ..Plan::default() })?.failure)
 }
 
 /// Gives a ticket to each of `findings` that gets an issue.
 pub fn publish(
-    job: &Job,
-    view: &View<'_>,
+    indexed: &Indexed<'_>,
     address: &Address,
-    checkout: &Checkout<'_>,
     options: &Publish,
     findings: &mut [Checked],
 ) -> Result<Vec<Write>> {
+    let (job, checkout, view) = (indexed.job, indexed.checkout, &indexed.views[0]);
     // One writer at a time: the pace is the user's, whatever the repository.
     let _turn = job.take_turn(Work("publish", 0))?;
     let client = Client::connect(job, &address.host)?;
@@ -62,7 +65,7 @@ pub fn publish(
         outage: None,
     };
 
-    let (chosen, mut writes) = plan::issues(findings, options.issues.as_ref());
+    let (chosen, mut writes) = plan::issues(indexed, findings, options.issues.as_ref())?;
     writes.iter().for_each(|note| job.announce(note));
     let mut unfiled = Vec::new();
     for (done, &position) in chosen.iter().enumerate() {

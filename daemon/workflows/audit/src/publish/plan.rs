@@ -1,18 +1,21 @@
 //! Decides which findings get an issue, and which marker each thread gets.
 
 use docket_proto::{
-    Classification, Confidence, Finding, IssueSelection, Target, Write, WriteStatus,
+    Classification, Confidence, Finding, IssueSelection, JudgedBy, Result, Target, Write,
+    WriteStatus,
 };
 
 use crate::finding::Checked;
-use crate::indexed::as_id;
+use crate::indexed::Indexed;
 use crate::marker;
+use crate::spelling::as_id;
 
 /// The positions of the findings to file, and a note for each named one that will not be.
 pub fn issues(
+    indexed: &Indexed<'_>,
     findings: &[Checked],
     selection: Option<&IssueSelection>,
-) -> (Vec<usize>, Vec<Write>) {
+) -> Result<(Vec<usize>, Vec<Write>)> {
     let all = || findings.iter().map(|checked| &checked.finding).enumerate();
     let (mut chosen, mut notes) = (Vec::new(), Vec::new());
     match selection {
@@ -23,7 +26,8 @@ pub fn issues(
         }
         Some(IssueSelection::Ids(spellings)) => {
             for spelling in spellings {
-                let id = as_id(spelling);
+                let id =
+                    indexed.find(spelling)?.map_or_else(|| as_id(spelling), |it| it.finding.id);
                 let (status, reason) = match all().find(|(_, it)| it.ids().any(|own| own == id)) {
                     None => (
                         WriteStatus::Failed,
@@ -50,7 +54,7 @@ pub fn issues(
         }
         _ => {}
     }
-    (chosen, notes)
+    Ok((chosen, notes))
 }
 
 /// `unfiled` are the findings that were to get an issue and have none, with how that ended.
@@ -75,9 +79,12 @@ pub fn markers(
 }
 
 fn body(finding: &Finding, may_settle: bool) -> Option<String> {
-    // These two markers settle a thread, so they need docket's own, sure verdict.
-    let offline =
+    // These two markers settle a thread for good, so a model's or a reader's word is not enough.
+    let opinion =
         finding.model.as_ref().map(|it| (it.offline_classification, it.offline_verdict_confidence));
+    let reading = finding.judgment.as_ref().filter(|_| finding.judged_by == JudgedBy::Reader);
+    let offline =
+        opinion.or(reading.map(|it| (it.guess.classification, it.guess.verdict_confidence)));
     let is_sure = may_settle
         && finding.verdict_confidence != Confidence::Low
         && offline.is_none_or(|(class, confidence)| {

@@ -7,22 +7,16 @@ use docket_proto::{Confidence, Result, Signal};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::transcript::{self, TranscriptComment};
 use super::{AuditContext, weigh};
 use crate::candidate::Spot;
 use crate::finding::{self, Checked, PullContext};
+use crate::indexed::Indexed;
 use crate::marker;
+use crate::transcript::{self, TranscriptComment};
 use crate::triage::Triage;
 use crate::triaged::unsettled_pull;
 
-struct IsDeferred;
-
-impl Question for IsDeferred {
-    type Item = Item;
-    type Result = DeferralAnswer;
-
-    const TIER: Tier = Tier::Cheap;
-    const INSTRUCTIONS: &str = "\
+const INSTRUCTIONS: &str = "\
 Each item is a review thread of a pull request. Decide whether it puts work off: a change is \
 accepted as worth making, and left until after this pull request.
 
@@ -34,6 +28,18 @@ a bot's boilerplate. A later comment overrides an earlier one. Most threads defe
 
 `comment` is the number of the comment that puts the work off, or 0 if none does. `confidence` is \
 high only if the words leave no doubt.";
+
+struct IsDeferred;
+
+impl Question for IsDeferred {
+    type Item = Item;
+    type Result = DeferralAnswer;
+
+    const TIER: Tier = Tier::Cheap;
+
+    fn instructions() -> String {
+        INSTRUCTIONS.into()
+    }
 
     fn schema() -> Value {
         object_schema([
@@ -85,14 +91,12 @@ impl Threads {
                 continue;
             };
             let pull = marker::without_markers(&pull);
-            let candidates = view.triaged.candidates(&view.derived, number)?;
+            let listed = view.of_pull(number)?;
             for (index, thread) in pull.threads.iter().enumerate() {
-                let spot = Spot::Thread { index, id: thread.id() };
-                let offline = candidates.iter().find(|it| {
-                    it.origin.spot == spot || it.duplicates.iter().any(|other| other.spot == spot)
-                });
+                let finding_id = Spot::Thread { index, id: thread.id() }.finding_id(number);
+                let offline = listed.iter().find(|it| it.finding.ids().any(|id| id == finding_id));
                 // A tag is a fact, so there is nothing to ask.
-                if offline.is_some_and(|candidate| candidate.signal == Signal::ReviewFlag) {
+                if offline.is_some_and(|it| it.finding.signal == Signal::ReviewFlag) {
                     continue;
                 }
                 items.push(Item {
@@ -100,7 +104,7 @@ impl Threads {
                     file: thread.anchor.path.clone(),
                     comments: transcript::of_thread(&pull, &thread.comments),
                 });
-                let (finding_id, is_picked_offline) = (spot.finding_id(number), offline.is_some());
+                let is_picked_offline = offline.is_some();
                 thread_refs.push(ThreadRef { pull: number, index, finding_id, is_picked_offline });
             }
         }
@@ -124,7 +128,9 @@ impl Threads {
             .map(|&(thread_ref, answer)| (thread_ref.finding_id.as_str(), answer))
             .collect();
 
-        for Checked { finding, .. } in findings.iter_mut() {
+        for Checked { finding, .. } in
+            findings.iter_mut().filter(|it| it.finding.judgment.is_none())
+        {
             let own: Vec<_> = finding.ids().map(|id| by_id.get(id).copied()).collect();
             weigh::apply_readings(finding, model, &own);
         }
@@ -133,9 +139,10 @@ impl Threads {
             .iter()
             .filter(|(thread_ref, it)| it.result.deferred && !thread_ref.is_picked_offline);
         let contexts = contexts(audit, &picks.copied().collect::<Vec<_>>())?;
-        for mut checked in
-            finding::check(audit.job, audit.checkout, &contexts)?.into_iter().flatten()
-        {
+        let Indexed { job, checkout, ledger, .. } = audit.indexed;
+        let mut picked = finding::check(job, checkout, &contexts)?.concat();
+        ledger.apply(&mut picked)?;
+        for mut checked in picked {
             if let Some(answer) = by_id.get(checked.finding.id.as_str()) {
                 weigh::mark_as_judged(&mut checked.finding, model, &answer.reason);
             }

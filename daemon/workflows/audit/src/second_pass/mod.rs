@@ -4,29 +4,25 @@
 //! judge the findings against the code, and [`weigh`] limits what either may change.
 
 mod deferrals;
-mod transcript;
 mod verdicts;
 mod weigh;
 
-use docket_core::git::Checkout;
-use docket_core::job::Job;
 use docket_core::model::{Consent, Profile, Session};
 use docket_proto::{ModelRequest, Result, counted};
 
 use self::deferrals::Threads;
 use self::verdicts::Cases;
+pub use self::weigh::confidence_schema;
 use super::finding::Checked;
+use super::indexed::Indexed;
 use super::repeats;
 use super::scope::Scope;
 use super::triaged::Tally;
 use super::view::View;
 
-const MOST_CAUSES: usize = 3;
-
 /// The audit that the model is asked about.
 pub struct AuditContext<'a> {
-    pub job: &'a Job,
-    pub checkout: &'a Checkout<'a>,
+    pub indexed: &'a Indexed<'a>,
     pub view: &'a View<'a>,
     /// The pull requests of the period.
     pub tallies: &'a [Tally],
@@ -40,18 +36,23 @@ pub fn review(
     mut findings: Vec<Checked>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Checked>> {
-    let profile = Profile::load(audit.job, &request.profile)?;
+    let profile = Profile::load(audit.indexed.job, &request.profile)?;
     let threads = Threads::gather(audit)?;
     if threads.items.is_empty() && !findings.iter().any(verdicts::is_worth_asking) {
         return Ok(findings);
     }
     let repository = format!("collection {}", audit.view.collection.id);
     let consent = Consent { repository: &repository, is_given: request.consent };
-    let mut session =
-        Session::open(audit.job, profile, &consent, || what_is_sent(audit, &threads, &findings))?;
+    let mut session = Session::open(audit.indexed.job, profile, &consent, || {
+        what_is_sent(audit, &threads, &findings)
+    })?;
 
     let unread = threads.review(audit, &mut session, &mut findings)?;
-    let mut findings = repeats::merge(findings);
+    let is_unjudged = |it: &Checked| it.finding.judgment.is_none() || it.finding.decision.is_some();
+    let mut findings =
+        repeats::merge(findings, |one, other| is_unjudged(one) && is_unjudged(other));
+    findings.iter_mut().for_each(|checked| audit.indexed.ledger.silence(&mut checked.finding));
+    findings.sort_by_cached_key(|checked| checked.finding.rank());
     let unjudged = Cases::gather(audit, &findings)?.review(&mut session, &mut findings)?;
     findings.sort_by_cached_key(|checked| checked.finding.rank());
     warnings.extend(shortfall(&session, unread, unjudged));
@@ -66,7 +67,7 @@ fn what_is_sent(
 ) -> Result<String> {
     let cases = Cases::gather(audit, findings)?;
     let bytes = Session::size_of(&threads.items)? + Session::size_of(&cases.items)?;
-    let root = || audit.checkout.root.display().to_string();
+    let root = || audit.indexed.checkout.root.display().to_string();
     Ok(format!(
         "{} of {} and the code around {} (about {} kB), then the code around any that the model adds",
         counted(threads.items.len(), "review thread"),
@@ -86,7 +87,7 @@ fn shortfall(session: &Session<'_>, threads: usize, findings: usize) -> Option<S
             "The model gave no answer on {}, so the offline result stands there: {}. \
              The next run asks only for what is missing.",
             missing.join(" and "),
-            session.setbacks().take(MOST_CAUSES).collect::<Vec<_>>().join("; "),
+            session.setbacks(),
         )
     })
 }

@@ -2,33 +2,26 @@
 
 use docket_core::git::objects::Objects;
 use docket_core::model::{Question, Session, Tier, object_schema};
-use docket_proto::{Classification, Confidence, Excerpt, Result, Stage};
+use docket_proto::verify::Lead;
+use docket_proto::{Classification, Confidence, Result, Stage};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::AuditContext;
-use super::transcript::{self, TranscriptComment};
 use super::weigh::{self, Facts};
-use crate::candidate::Spot;
+use crate::detail;
 use crate::finding::Checked;
-use crate::triaged::unsettled_pull;
-use crate::{detail, marker};
+use crate::transcript::{self, FOCUS, TranscriptComment, listing};
+use crate::validate::Dossier;
 
 /// Lines on each side of the commented one: enough for most functions.
 const MARGIN: usize = 30;
-const FOCUS: char = '>';
 
-struct IsOwed;
-
-impl Question for IsOwed {
-    type Item = Item;
-    type Result = OwedAnswer;
-
-    const TIER: Tier = Tier::Strong;
-    const INSTRUCTIONS: &str = "\
+const INSTRUCTIONS: &str = "\
 Each item is a concern that a code review put off. It has the conversation, the code as it was \
-reviewed (`code_then`), the same place today (`code_now`), and `evidence` that a program took from \
-the repository's history. In code, `>` marks the commented line. Null code was not found, which \
+reviewed (`code_then`), the same place today (`code_now`), `evidence` that a program took from the \
+repository's history, and `leads`: later commits that may have done the work, or may be unrelated. \
+⟦…⟧ marks the sentences that seem to ask for the work and to put it off. In code, `>` marks the commented line. Null code was not found, which \
 does not prove that it is gone. Classify the concern:
 
 VALID: it is still not met. This is also the answer, with low confidence, when you cannot tell.
@@ -38,6 +31,18 @@ STALE: the code was deleted or rebuilt so that it is moot, or the reviewer withd
 moved is not stale.
 
 Hiding work that is still owed is the worst mistake. In your reason, name what decides it.";
+
+struct IsOwed;
+
+impl Question for IsOwed {
+    type Item = Item;
+    type Result = OwedAnswer;
+
+    const TIER: Tier = Tier::Strong;
+
+    fn instructions() -> String {
+        INSTRUCTIONS.into()
+    }
 
     fn schema() -> Value {
         use Classification::{Resolved, Stale, Valid};
@@ -59,6 +64,7 @@ pub struct Item {
     file_now: Option<String>,
     code_now: Option<String>,
     evidence: Vec<String>,
+    leads: Vec<Lead>,
 }
 
 impl Item {
@@ -83,18 +89,20 @@ pub struct Cases {
 }
 
 /// An open pull request has no code at HEAD, and mere possibilities are too many to pay for.
+/// What a person or a reader has judged stays as it is.
 pub fn is_worth_asking(checked: &Checked) -> bool {
-    checked.finding.is_counted()
+    checked.finding.is_counted() && checked.finding.judgment.is_none()
 }
 
 impl Cases {
     pub fn gather(audit: &AuditContext<'_>, findings: &[Checked]) -> Result<Self> {
-        let mut objects = Objects::new(audit.checkout);
+        let mut objects = Objects::new(audit.indexed.checkout);
         let (mut items, mut positions) = (Vec::new(), Vec::new());
-        for (position, checked) in findings.iter().enumerate().filter(|(_, it)| is_worth_asking(it))
-        {
-            audit.job.advance(Stage::Validate, position, Some(findings.len()))?;
-            if let Some(item) = item(audit, &mut objects, checked)? {
+        let asked = || findings.iter().enumerate().filter(|(_, it)| is_worth_asking(it));
+        let dossiers = audit.indexed.dossiers(&Vec::from_iter(asked().map(|(_, it)| it)))?;
+        for ((position, checked), dossier) in asked().zip(dossiers) {
+            audit.indexed.job.advance(Stage::Validate, position, Some(findings.len()))?;
+            if let Some(item) = item(audit, &mut objects, checked, dossier)? {
                 items.push(item);
                 positions.push(position);
             }
@@ -118,45 +126,25 @@ impl Cases {
 }
 
 fn item(
-    AuditContext { checkout, view, .. }: &AuditContext<'_>,
+    AuditContext { indexed, view, .. }: &AuditContext<'_>,
     objects: &mut Objects<'_>,
-    Checked { finding, spot, .. }: &Checked,
+    checked: &Checked,
+    dossier: Dossier,
 ) -> Result<Option<Item>> {
-    let number = finding.pr.unwrap_or_default();
-    let Some((pull, _)) = unsettled_pull(&view.source, &view.collection, number, view.config)?
-    else {
-        return Ok(None);
-    };
-    let pull = marker::without_markers(&pull);
-    let (comments, code_then) = match *spot {
-        Spot::Thread { index, .. } => {
-            let thread = &pull.threads[index];
-            (
-                transcript::of_thread(&pull, &thread.comments),
-                detail::code_then(&thread.anchor, MARGIN),
-            )
-        }
-        Spot::Review { index, line, .. } => {
-            (transcript::of_passage(&pull, &pull.reviews[index].comment, line), None)
-        }
-        Spot::Comment { index, line, .. } => {
-            (transcript::of_passage(&pull, &pull.comments[index], line), None)
-        }
-    };
+    let Some(pull) = view.whole_pull(checked.pull())? else { return Ok(None) };
+    let finding = &checked.finding;
+    let code_then = checked.spot.anchor(&pull).and_then(|anchor| detail::code_then(anchor, MARGIN));
+    let facts = finding.evidence.iter().chain(&dossier.names).chain(&dossier.notes);
     Ok(Some(Item {
         concern: finding.suggested_title.clone(),
-        comments,
+        comments: transcript::of_finding(&pull, checked),
         file_then: finding.original_path.clone(),
-        code_then: code_then.map(listing),
+        code_then: code_then.as_ref().map(listing),
         file_now: finding.path.clone(),
-        code_now: detail::code_now(checkout, objects, finding, MARGIN)?.map(listing),
-        evidence: finding.evidence.iter().map(|fact| fact.text.clone()).collect(),
+        code_now: detail::code_now(indexed.checkout, objects, finding, MARGIN)?
+            .as_ref()
+            .map(listing),
+        evidence: facts.map(|fact| fact.text.clone()).collect(),
+        leads: dossier.leads,
     }))
-}
-
-/// Without line numbers, which would make a new question of every edit further up.
-fn listing(Excerpt { first_line, focus_line, lines, .. }: Excerpt) -> String {
-    let focus = focus_line.saturating_sub(first_line) as usize;
-    let marked = |(at, line)| format!("{} {line}\n", if at == focus { FOCUS } else { ' ' });
-    lines.into_iter().enumerate().map(marked).collect()
 }

@@ -184,6 +184,11 @@ impl Turn<'_> {
         self.is_by(other.comment.author.as_deref())
     }
 
+    pub fn objects(&self) -> bool {
+        let demurs = |said: &Statement| said.mentions(&["but", "however", "though", "although"]);
+        self.statements.iter().any(|said| demurs(said) || said.sentence.is_question())
+    }
+
     pub fn refuses(&self) -> bool {
         self.verdict.map_or_else(|| self.has(Cue::Refusal), |said| said == Verdict::Refused)
     }

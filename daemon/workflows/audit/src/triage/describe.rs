@@ -10,7 +10,7 @@ use super::text::prose::{self, Sentence};
 use super::thread::Judgement;
 use super::topic::Topic;
 use super::{concern, fallback_title, impact, point, ticket_and_claims, title};
-use crate::candidate::{Candidate, Origin, Rating};
+use crate::candidate::{Candidate, Origin, Rating, Said};
 
 /// A concern, and the conversation about it.
 pub struct Case<'a> {
@@ -63,7 +63,20 @@ impl Case<'_> {
         let is_nit = severity == Some(Severity::Info) && marks.dimension.is_none();
         let topic = topic.filter(|topic| !(is_nit && topic.is_defect() && !turns[0].is_bot));
 
+        let said =
+            |turn: &Turn, text: &String| Said { comment: turn.comment.id, sentence: text.clone() };
+        let request = match &point {
+            Some(point) if point.is_in_reply => Some(said(deferring, &point.sentence)),
+            Some(point) => Some(said(&turns[0], &point.sentence)),
+            None => sentences.first().map(|first| said(&turns[0], &first.text)),
+        };
+        // A tag or a plain "agreed" gives the signal with the whole reply.
+        let statement = judgement.statement.or((judgement.turn > 0).then_some(0));
+        let statement = statement.and_then(|at| deferring.statements.get(at));
+
         Candidate {
+            request,
+            deferral: statement.map(|it| said(deferring, &it.sentence.text)),
             origin: self.origin,
             duplicates: Vec::new(),
             signal: judgement.signal,

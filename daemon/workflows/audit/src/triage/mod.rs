@@ -22,6 +22,7 @@ mod remarks;
 mod request;
 mod ruling;
 mod settings;
+mod settled;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -65,8 +66,10 @@ impl Triage {
         let mut candidates = Vec::new();
         for (index, thread) in pull.threads.iter().enumerate() {
             let turns = self.turns(thread);
-            let judgement = thread::judge(pull, thread, &turns);
-            candidates.extend(judgement.map(|found| self.of_thread(pull, index, &turns, found)));
+            let found = thread::judge(pull, thread, &turns);
+            let settled = self.settled(pull, index, &turns, found.as_ref());
+            let owed = || found.map(|found| self.of_thread(pull, index, &turns, found));
+            candidates.extend(settled.or_else(owed));
         }
         let threads = LazyCell::new(|| Threads::of(pull));
         let listed: HashSet<_> =
@@ -86,7 +89,9 @@ impl Triage {
             let spot = |line| Spot::Comment { index, id: comment.id, line };
             candidates.extend(self.remarks(pull, comment, spot));
         }
-        duplicates::merge(candidates)
+        // A settled thread must not take an open one with it.
+        let settled: Vec<_> = candidates.extract_if(.., |it| settled::is_settled(it)).collect();
+        duplicates::merge(candidates).into_iter().chain(settled).collect()
     }
 
     /// The open threads that nobody answered, and that are not among the candidates.

@@ -37,7 +37,11 @@ mod bonus {
 
 pub struct Point {
     pub title: String,
-    /// The sentence that gave the title, and those right by it.
+    /// The sentence that gave the title.
+    pub sentence: String,
+    /// That is in the comment that put the work off, and not in the first.
+    pub is_in_reply: bool,
+    /// That sentence, and those right by it.
     pub context: Vec<Sentence>,
     /// The deferral is about this point, even if the first comment is about another.
     pub is_from_later_talk: bool,
@@ -113,6 +117,8 @@ pub fn find(
     let context = source.at.saturating_sub(1)..source.among.len().min(source.at + 2);
     Some(Point {
         title,
+        sentence: source.among[source.at].text.clone(),
+        is_in_reply: source.said_in != SaidIn::Concern,
         context: source.among[context].to_vec(),
         is_from_later_talk: is_later_talk && source.said_in != SaidIn::Concern,
     })

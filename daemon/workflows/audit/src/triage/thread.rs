@@ -3,7 +3,7 @@
 use docket_proto::{Confidence, Signal};
 use docket_reviews::pull::{Pull, Thread};
 
-use super::conversation::{Statement, Turn, Verdict};
+use super::conversation::{Turn, Verdict};
 use super::cue::Cue;
 use super::features;
 use super::model::Model;
@@ -88,7 +88,7 @@ pub fn accepted<'a>(pull: &Pull, thread: &Thread, turns: &[Turn]) -> Option<Judg
         return None;
     }
     // Lines that changed after "good catch" were most often changed to suit.
-    let is_sure = is_known && thread.is_outdated != Some(true) && !objects(&turns[turn]);
+    let is_sure = is_known && thread.is_outdated != Some(true) && !turns[turn].objects();
     Some(Judgement {
         signal: Signal::Unresolved,
         confidence: if is_sure { Confidence::Medium } else { Confidence::Low },
@@ -102,13 +102,8 @@ fn accepts_outright(reply: &Turn) -> bool {
     let opens_so = reply.statements.first().is_some_and(|first| first.asserts(Cue::Agreement));
     opens_so
         && reply.statements.len() <= LONGEST_OUTRIGHT_ACCEPTANCE
-        && !objects(reply)
+        && !reply.objects()
         && !reply.has(Cue::Past)
-}
-
-fn objects(reply: &Turn) -> bool {
-    let demurs = |said: &Statement| said.mentions(&["but", "however", "though", "although"]);
-    reply.statements.iter().any(|said| demurs(said) || said.sentence.is_question())
 }
 
 impl<'a> Judgement<'a> {

@@ -6,7 +6,7 @@ use docket_text::prose::{GAP, Reading, own_sentences};
 use docket_text::{TermSet, fenced_code, first_chars, is_compound, one_line, sentences};
 use regex::Regex;
 
-use super::source::is_name_char;
+use super::source::{is_in_remark, is_name_char};
 use crate::terms;
 
 const MOST_NAMES: usize = 16;
@@ -51,7 +51,7 @@ static DOCUMENTATION: LazyLock<Regex> = LazyLock::new(|| {
         r"docs?|docstrings?|document\w*|comments?|readme|changelog|explain\w*|mention\w*|clarif\w+|wording|typos?|describ\w+",
     )
 });
-pub static TODO: LazyLock<Regex> = LazyLock::new(|| words("todo|fixme"));
+static TODO: LazyLock<Regex> = LazyLock::new(|| words("todo|fixme"));
 
 fn words(alternatives: &str) -> Regex {
     Regex::new(&format!(r"(?i)(?-u:\b)(?:{})(?-u:\b)", alternatives.replace(r"\w", "[a-z]")))
@@ -172,6 +172,13 @@ impl Parts {
         let alone = self.spans.iter().map(|span| span.trim_end_matches("()")).filter(is_word);
         in_spans.chain(alone).chain(in_prose)
     }
+}
+
+pub fn is_todo(line: &str) -> bool {
+    TODO.find(line).is_some_and(|found| {
+        found.as_str().bytes().all(|it| it.is_ascii_uppercase())
+            || is_in_remark(line, found.start())
+    })
 }
 
 /// Lines without their spacing, leaving out blank ones.

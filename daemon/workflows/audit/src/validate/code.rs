@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use docket_core::git::Checkout;
 use docket_core::git::history::{Change, Commit, History};
+use docket_core::git::look_up::is_own_file;
 use docket_core::git::objects::{Content, Entry, Objects};
 use docket_proto::Result;
 use imara_diff::Hunk;
@@ -94,7 +95,9 @@ impl<'a> Code<'a> {
     pub fn head_files(&mut self) -> Result<Rc<[Entry]>> {
         if self.head_files.is_none() {
             let listed = self.checkout.head.as_ref().map(|head| self.checkout.files(head, &[]));
-            self.head_files = Some(listed.transpose()?.unwrap_or_default().into());
+            let mut files = listed.transpose()?.unwrap_or_default();
+            files.retain(|file| !is_own_file(&file.path));
+            self.head_files = Some(files.into());
         }
         Ok(self.head_files.clone().unwrap_or_default())
     }
@@ -141,7 +144,7 @@ impl<'a> Code<'a> {
         }))
     }
 
-    fn changes_of(&mut self, commits: &[&Commit]) -> Result<Vec<Vec<Change>>> {
+    pub fn changes_of(&mut self, commits: &[&Commit]) -> Result<Vec<Vec<Change>>> {
         let known = commits.iter().map(|commit| self.diff_cache.changes(commit));
         let mut all = known.collect::<Result<Vec<_>>>()?;
         let unknown: Vec<_> = (0..all.len()).filter(|&at| all[at].is_none()).collect();

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use docket_core::git::history::{Commit, History};
+use docket_reviews::pull::closing::{self, Closed};
 use docket_reviews::pull::{Pull, Related, references};
 use docket_text::TermSet;
 use jiff::Timestamp;
@@ -33,13 +34,15 @@ pub struct Merges<'a> {
     history: &'a History,
     merging: HashMap<u64, Vec<&'a Commit>>,
     citing: HashMap<u64, Vec<&'a Commit>>,
+    /// Those that say `Fixes ID`, newest first.
+    pub closing: Vec<(Vec<Closed>, &'a Commit)>,
     /// By the id of the commit that they revert.
     reverts: HashMap<&'a str, &'a Commit>,
     terms: RefCell<HashMap<String, Rc<TermSet>>>,
 }
 
 /// The pull request that a commit's subject says it merged.
-fn merged_number(commit: &Commit) -> Option<u64> {
+pub fn merged_number(commit: &Commit) -> Option<u64> {
     let found = MERGE_SUBJECT.captures(commit.subject())?;
     found.get(1).or(found.get(2))?.as_str().parse().ok()
 }
@@ -67,7 +70,10 @@ impl<'a> Merges<'a> {
                 Some((rest.split(|c: char| !c.is_ascii_hexdigit()).next()?, commit))
             })
         });
-        Self { history, merging, citing, reverts: reverts.collect(), terms: RefCell::default() }
+        let closing = history.commits.iter().map(|commit| (closing::find(&commit.message), commit));
+        let closing = closing.filter(|(closed, _)| !closed.is_empty()).collect();
+        let (reverts, terms) = (reverts.collect(), RefCell::default());
+        Self { history, merging, citing, closing, reverts, terms }
     }
 
     pub fn landing(&self, pull: &Pull) -> Landing<'a> {
@@ -108,11 +114,17 @@ impl<'a> Merges<'a> {
     }
 
     /// The commit that took `oid` back, unless that was taken back in turn.
-    pub fn reverter(&self, oid: &str) -> Option<&'a Commit> {
+    fn reverter(&self, oid: &str) -> Option<&'a Commit> {
         let chain =
             std::iter::successors(self.reverts.get(oid), |it| self.reverts.get(it.oid.as_str()));
         let chain: Vec<_> = chain.take(self.reverts.len()).collect();
         chain.last().filter(|_| chain.len() % 2 == 1).map(|&&commit| commit)
+    }
+
+    /// Likewise, or the one that took back the merge that brought it in.
+    pub fn undoer(&self, oid: &str) -> Option<&'a Commit> {
+        let merge = self.history.find(oid).map(|commit| self.history.step(commit.step));
+        self.reverter(oid).or_else(|| self.reverter(&merge?.oid))
     }
 
     /// Oldest first.

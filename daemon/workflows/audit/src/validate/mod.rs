@@ -5,15 +5,19 @@
 //! so a new kind of evidence is one more pure function.
 
 mod asks;
+mod closing;
 mod clues;
 mod code;
 mod diff_cache;
+mod dossier;
 mod facts;
 mod landing;
 mod line_history;
 mod locate;
 mod names;
+mod pin;
 mod search;
+mod section;
 mod snippet;
 mod source;
 mod verdict;
@@ -22,11 +26,16 @@ mod verdict_inputs;
 use docket_proto::Result;
 use jiff::{SignedDuration, Timestamp};
 
+pub use self::closing::{Closer, Closing};
 use self::code::Code;
 use self::diff_cache::DiffCache;
+pub use self::dossier::{Dossier, compile};
 use self::facts::Facts;
 use self::landing::Landing;
+pub use self::landing::Merges;
+pub use self::pin::{Pin, Place, find_quote};
 pub use self::snippet::Snippet;
+pub use self::source::Source;
 pub use self::verdict::{Gap, Verdict};
 pub use self::verdict_inputs::{HeadChange, VerdictInputs};
 use docket_core::git::Checkout;
@@ -48,12 +57,27 @@ pub struct Case<'a> {
     pub related: &'a [Related],
     /// The numbers that the pull request's conversation names.
     pub mentions: &'a [u64],
+    /// The merged pull requests that may close it.
+    pub closers: &'a [Closer],
     pub candidate: &'a Candidate,
+    /// All of the pull request's candidates.
+    pub siblings: &'a [Candidate],
 }
 
 impl<'a> Case<'a> {
     fn is_merged(self) -> bool {
         self.pull.state == State::Merged
+    }
+
+    /// Its finding's id, then its aliases.
+    pub fn ids(self) -> impl Iterator<Item = String> {
+        self.candidate.origins().map(move |origin| origin.spot.finding_id(self.pull.number))
+    }
+
+    /// The comments that a link to it may point at.
+    fn comment_ids(self) -> Vec<u64> {
+        let origins = self.candidate.origins().filter_map(|origin| origin.spot.comment_id());
+        origins.chain(self.replies().iter().filter_map(|reply| reply.id)).collect()
     }
 
     fn anchor(self) -> Option<&'a Anchor> {
@@ -110,8 +134,7 @@ pub fn validate(
 /// History back to the oldest review, or all of it if some merge is not in that part.
 fn history_for(checkout: &Checkout<'_>, cases: &[Case<'_>]) -> Result<History> {
     let merged = || cases.iter().filter(|case| case.is_merged()).map(|case| case.pull);
-    let first_words =
-        merged().flat_map(|pull| pull.all_comments().map(|comment| comment.created_at));
+    let first_words = cases.iter().flat_map(|it| it.pull.all_comments().map(|it| it.created_at));
     let Some(oldest) = first_words.min() else { return Ok(History::default()) };
 
     let horizon = oldest.checked_sub(HORIZON_MARGIN).unwrap_or(Timestamp::UNIX_EPOCH);

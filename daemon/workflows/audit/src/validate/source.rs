@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use docket_core::git::objects::{Content, Objects};
+use docket_proto::Result;
 use docket_text::{Overlap, TermId, name_parts};
 use imara_diff::Hunk;
 
@@ -30,6 +32,14 @@ impl Source {
             (range, OnceCell::new())
         });
         Self { lines: lines.collect(), text }
+    }
+
+    /// None if `commit` has no such text file, or the clone lacks it.
+    pub fn at(objects: &mut Objects<'_>, commit: &str, path: &str) -> Result<Option<Self>> {
+        Ok(match objects.read_file(commit, path)? {
+            Content::Text(text) => Some(Self::new(text)),
+            Content::Opaque | Content::Missing => None,
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -67,9 +77,12 @@ impl Source {
 
     /// The line that opens the block around `index`, judged by indentation.
     pub fn enclosing(&self, index: usize) -> Option<usize> {
-        let indent = |index| self.line(index).len() - self.line(index).trim_start().len();
         let opens = |&above: &usize| self.weight(above) > 0 && !self.line(above).starts_with('#');
-        (0..index).rev().filter(opens).find(|&above| indent(above) < indent(index))
+        (0..index).rev().filter(opens).find(|&above| self.indent(above) < self.indent(index))
+    }
+
+    pub fn indent(&self, index: usize) -> usize {
+        self.line(index).len() - self.line(index).trim_start().len()
     }
 
     /// The changes that turn this into `newer`, leaving aside indentation.

@@ -3,6 +3,7 @@
 use docket_proto::{Classification, Confidence, Evidence, EvidenceKind};
 use serde::{Deserialize, Serialize};
 
+use super::closing::{self, Closing};
 use super::facts::Facts;
 use super::verdict_inputs::VerdictInputs;
 
@@ -42,6 +43,7 @@ pub struct Verdict {
     pub gap: Option<Gap>,
     /// Its ticket was closed, and yet the work seems owed.
     pub outlived_ticket: bool,
+    pub closings: Vec<Closing>,
     pub verdict_inputs: VerdictInputs,
 }
 
@@ -64,7 +66,8 @@ impl Verdict {
         let outlived_ticket =
             classification == Classification::Valid && clues.iter().any(is_closed_ticket);
         let evidence: Vec<_> = clues.into_iter().map(|clue| clue.evidence).collect();
-        let verdict_inputs = VerdictInputs::of(facts, &evidence);
+        let closings = closing::all(facts);
+        let verdict_inputs = VerdictInputs::of(facts, &evidence, &closings);
         Self {
             classification,
             confidence,
@@ -73,6 +76,7 @@ impl Verdict {
             evidence,
             gap: facts.gap,
             outlived_ticket,
+            closings,
             verdict_inputs,
         }
     }

@@ -9,6 +9,7 @@ use docket_text::TermSet;
 use serde::{Deserialize, Serialize};
 
 use super::asks::subject_terms;
+use super::closing::Closing;
 use super::facts::Facts;
 use super::search;
 use crate::candidate::ClaimKind;
@@ -24,14 +25,14 @@ pub struct VerdictInputs {
     paths: BTreeSet<String>,
     /// Pull requests and issues whose mention in a commit message matters.
     numbers: BTreeSet<u64>,
-    /// Commit ids, and names and lines that were sought across the tree; in lower case.
+    /// The ids of commits and of the finding, and names and lines that were sought across the tree; in lower case.
     needles: BTreeSet<String>,
     /// Words of the concern, which a commit's subject may echo.
     terms: TermSet,
 }
 
 impl VerdictInputs {
-    pub(super) fn of(facts: &Facts<'_>, evidence: &[Evidence]) -> Self {
+    pub(super) fn of(facts: &Facts<'_>, evidence: &[Evidence], closings: &[Closing]) -> Self {
         let case = facts.case;
         let passed_through = facts
             .line_history
@@ -53,6 +54,7 @@ impl VerdictInputs {
         let mut numbers: BTreeSet<_> =
             case.mentions.iter().copied().chain([case.pull.number]).collect();
         numbers.extend(case.related.iter().map(|other| other.number));
+        numbers.extend(case.closers.iter().map(|closer| closer.traces().0));
 
         let claimed = case.candidate.claims.iter().filter_map(|claim| match &claim.kind {
             ClaimKind::DoneInCommit(oid) => Some(oid),
@@ -64,12 +66,21 @@ impl VerdictInputs {
             .flat_map(|other| &other.merge_commit)
             .chain(&case.pull.merge_commit);
         let reviewed = case.anchor().and_then(|anchor| anchor.original_commit.as_ref());
+        let cited = evidence.iter().flat_map(|fact| &fact.commit);
+        let relied_on = cited.chain(closings.iter().map(|it| &it.commit));
+        let their_merges = relied_on
+            .filter_map(|oid| facts.history.find(oid))
+            .map(|it| facts.history.step(it.step));
         let commits = claimed
             .chain(merges)
             .chain(reviewed)
             .chain(evidence.iter().flat_map(|fact| &fact.commit))
+            .chain(case.closers.iter().filter_map(|closer| closer.traces().1))
+            .chain(closings.iter().flat_map(|it| it.reverted_by.iter().chain([&it.commit])))
+            .chain(their_merges.map(|commit| &commit.oid))
             .chain(facts.landing.map(|commit| &commit.oid));
         let needles = commits.map(String::as_str).chain(facts.needles()).map(str::to_lowercase);
+        let needles = needles.chain(case.ids());
         Self {
             paths: paths.cloned().collect(),
             numbers,
@@ -83,7 +94,7 @@ impl VerdictInputs {
 pub struct HeadChange {
     paths: HashSet<String>,
     numbers: HashSet<u64>,
-    /// The changed lines in lower case, and the commits' ids and messages.
+    /// The changed lines, and the commits' ids and messages; in lower case.
     text: String,
     subjects: Vec<TermSet>,
 }
@@ -107,7 +118,7 @@ impl HeadChange {
             return Ok(None);
         }
         let named = commits.iter().flat_map(|commit| references::find(&commit.message, None));
-        let mut text = checkout.patch(old, new)?.to_lowercase();
+        let mut text = checkout.patch(old, new)?;
         text.extend(commits.iter().flat_map(|commit| ["\n", &commit.oid, "\n", &commit.message]));
         // Reverting a revert restores a commit that the message does not name.
         if commits.iter().any(|it| {
@@ -120,7 +131,7 @@ impl HeadChange {
             subjects,
             paths,
             numbers: named.map(|reference| reference.number).collect(),
-            text,
+            text: text.to_lowercase(),
         }))
     }
 

@@ -34,18 +34,23 @@ struct Reworded {
     rule: String,
 }
 
-impl Question for Rewording {
-    type Item = Draft;
-    type Result = Reworded;
-
-    const TIER: Tier = Tier::Strong;
-    const INSTRUCTIONS: &str = "\
+const INSTRUCTIONS: &str = "\
 Each item is a habit of one software project: `comments` that its reviewers made in several pull \
 requests, and a `draft` of the rule behind them. Word that `rule` for the project's contributors, \
 as one imperative sentence of at most 150 ASCII characters that needs no context. Keep the draft's \
 subject and key words. Ask for nothing that the comments do not ask for, and quote only code that \
 they quote. Use no links, colons, semicolons or markup, except backticks around code. If the draft \
 cannot be bettered, repeat it.";
+
+impl Question for Rewording {
+    type Item = Draft;
+    type Result = Reworded;
+
+    const TIER: Tier = Tier::Strong;
+
+    fn instructions() -> String {
+        INSTRUCTIONS.into()
+    }
 
     fn schema() -> Value {
         object_schema([("rule", json!({"type": "string"}))])
@@ -101,7 +106,7 @@ pub fn reword(
         format!(
             "The model gave no usable wording for {}, so the reviewers' own stands: {}.",
             counted(unanswered, "habit"),
-            session.setbacks().collect::<Vec<_>>().join("; "),
+            session.setbacks(),
         )
     }))
 }

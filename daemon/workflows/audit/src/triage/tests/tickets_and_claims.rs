@@ -58,7 +58,7 @@ fn later_word_on_the_work_is_a_claim() {
     );
     assert_eq!(claims(("author", "Fixed in `3f2a9c1`.")), in_commit);
     assert_eq!(claims(("author", "✅ Addressed in commits 0aa11bb to 3f2a9c1")), in_commit);
-    assert_eq!(claims(("author", "Done.")), [ClaimKind::Done]);
+    assert_eq!(claims(("author", "Done.")), [ClaimKind::Settled]);
     assert_eq!(claims(("reviewer", "Never mind, I misread.")), [ClaimKind::Withdrawn]);
 }
 
@@ -74,7 +74,7 @@ fn a_hash_of_digits_is_a_commit_where_one_is_expected() {
         assert_eq!(claims(("author", said)), in_commit, "{said}");
     }
     for said in ["Changed to 16123052.", "Done in 1612305.2 ms", "Fixed in 2024."] {
-        assert_eq!(claims(("author", said)), [ClaimKind::Done], "{said}");
+        assert_eq!(claims(("author", said)), [ClaimKind::Settled], "{said}");
     }
 }
 

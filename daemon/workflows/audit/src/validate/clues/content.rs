@@ -6,12 +6,12 @@ use docket_text::{is_compound, one_line};
 
 use super::later_work::SOON;
 use super::{named, quoted};
-use crate::validate::asks::{TODO, significant_lines};
+use crate::validate::asks::{is_todo, significant_lines};
 use crate::validate::facts::Facts;
 use crate::validate::line_history::Effect;
 use crate::validate::names::NameHistory;
 use crate::validate::snippet::Snippet;
-use crate::validate::source::{has_name, is_in_remark, is_remark, uses_name};
+use crate::validate::source::{has_name, is_remark, uses_name};
 use crate::validate::verdict::{Clue, Lean};
 
 /// How far from the commented lines a change still counts as made there.
@@ -123,13 +123,6 @@ pub fn todo(facts: &Facts<'_>) -> Vec<Clue> {
             clue(Lean::Done(Medium), text).at(now)
         }
     }]
-}
-
-fn is_todo(line: &str) -> bool {
-    TODO.find(line).is_some_and(|found| {
-        found.as_str().bytes().all(|it| it.is_ascii_uppercase())
-            || is_in_remark(line, found.start())
-    })
 }
 
 pub fn names(facts: &Facts<'_>) -> Vec<Clue> {

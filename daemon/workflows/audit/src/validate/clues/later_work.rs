@@ -66,10 +66,7 @@ pub fn citations(facts: &Facts<'_>) -> Vec<Clue> {
 }
 
 fn weigh_citation(facts: &Facts<'_>, work: &CitingWork<'_>) -> Option<(Lean, String)> {
-    let (pull, candidate) = (facts.case.pull, facts.case.candidate);
-    let origins = [&candidate.origin].into_iter().chain(&candidate.duplicates);
-    let mut own_ids: Vec<_> = origins.filter_map(|origin| origin.spot.comment_id()).collect();
-    own_ids.extend(facts.case.replies().iter().filter_map(|reply| reply.id));
+    let (pull, own_ids) = (facts.case.pull, facts.case.comment_ids());
 
     let mut cited = references::find(work.text, pull.repository());
     cited.retain(|reference| reference.number == pull.number);

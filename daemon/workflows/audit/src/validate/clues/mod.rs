@@ -36,7 +36,7 @@ pub fn all(facts: &Facts<'_>) -> Vec<Clue> {
 
 /// What can be said against any sign of a fix.
 fn tempered(facts: &Facts<'_>, mut clue: Clue) -> Clue {
-    let reverter = clue.evidence.commit.as_ref().and_then(|oid| facts.merges.reverter(oid));
+    let reverter = clue.evidence.commit.as_ref().and_then(|oid| facts.merges.undoer(oid));
     match (clue.lean, reverter) {
         (Lean::Done(_), Some(reverter)) => {
             clue.lean = Lean::Neither;
@@ -80,7 +80,7 @@ impl Clue {
 }
 
 /// A commit as people name one: `3f2a9c1 ("Bound the queue")`.
-fn named(commit: &Commit) -> String {
+pub fn named(commit: &Commit) -> String {
     format!("{} ({})", short(commit), quoted(commit.subject()))
 }
 

@@ -26,6 +26,12 @@ pub fn claims(facts: &Facts<'_>) -> Vec<Clue> {
         let checked = match &claim.kind {
             ClaimKind::Withdrawn => clue(Lean::Withdrawn, ", which withdraws the point."),
             ClaimKind::Done => by_code(),
+            ClaimKind::Settled if has_changed(facts) => {
+                clue(Lean::Done(Medium), ", and the commented code did change.")
+            }
+            ClaimKind::Settled => {
+                clue(Lean::Done(Low), ", though the commented code is as it was.")
+            }
             ClaimKind::DoneInCommit(oid) => match facts.history.find(&oid.to_lowercase()) {
                 Some(commit) => {
                     clue(Lean::Done(High), &format!(", and HEAD has {}.", named(commit))).by(commit)

@@ -1,4 +1,4 @@
-//! Reads the document that a command is given. The daemon parses it.
+//! Reads the document that a command is given.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read};
@@ -6,15 +6,15 @@ use std::path::Path;
 
 use docket_base::read;
 use docket_proto::gates::INPUT_LIMIT;
-use docket_proto::{Error, ErrorCode, Json, Result};
+use docket_proto::{Error, ErrorCode, Result};
 
 use crate::terminal;
 
 /// `-` is standard input.
-pub fn read(folder: &Path, file: &Path) -> Result<Json> {
+pub fn read(folder: &Path, file: &Path) -> Result<String> {
     let (name, source): (_, io::Result<Box<dyn Read>>) = if file == Path::new("-") {
         if io::stdin().is_terminal() {
-            terminal::note("Reading JSON or YAML from the terminal, until the end of input.");
+            terminal::note("Reading from the terminal, until the end of input.");
         }
         (Path::new("standard input"), Ok(Box::new(io::stdin())))
     } else {
@@ -33,5 +33,5 @@ pub fn read(folder: &Path, file: &Path) -> Result<Json> {
     };
     let bytes =
         source.and_then(|mut it| read::stream(&mut it, INPUT_LIMIT as u64)).map_err(unreadable)?;
-    Ok(Json(read::decode(&bytes).map_err(unreadable)?.into()))
+    Ok(read::decode(&bytes).map_err(unreadable)?.into())
 }

@@ -1,0 +1,90 @@
+//! Gathers all that validation reads of one pull request.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
+use docket_proto::Result;
+use docket_reviews::pull::{Pull, State};
+
+use crate::candidate::{Candidate, Spot};
+use crate::finding::PullContext;
+use crate::marker;
+use crate::triage::Triage;
+use crate::triaged::unsettled_pull;
+use crate::validate::Closer;
+use crate::view::View;
+
+impl View<'_> {
+    /// With its settled threads last, so that the others keep the places that triage saw.
+    pub fn whole_pull(&self, number: u64) -> Result<Option<Pull>> {
+        let found = unsettled_pull(&self.source, &self.collection, number, self.config)?;
+        Ok(found.map(|(mut pull, markers)| {
+            pull.threads.extend(markers.settled);
+            pull
+        }))
+    }
+
+    /// With triage's candidates, the ledger's nominees and the ids in `picked`. None without any.
+    pub fn context(&self, number: u64, picked: &[&str]) -> Result<Option<PullContext>> {
+        let mut candidates = self.triaged.candidates(&self.derived, number)?;
+        let triaged = candidates.len();
+        let known: BTreeSet<_> = ids(&candidates, number).collect();
+        let nominated = self.nominations.of_pull(number).map(|it| (&*it.id, it.even_if_settled));
+        let mut further: BTreeSet<_> =
+            nominated.chain(picked.iter().map(|&id| (id, true))).collect();
+        further.retain(|(id, _)| !known.contains(*id));
+        if candidates.is_empty() && further.is_empty() {
+            return Ok(None);
+        }
+        let Some((mut pull, mut markers)) =
+            unsettled_pull(&self.source, &self.collection, number, self.config)?
+        else {
+            return Ok(None);
+        };
+        if markers.settled.iter().any(|it| further.contains(&(&*format!("r{}", it.id()), true))) {
+            pull.threads.append(&mut markers.settled);
+        }
+
+        let reading =
+            LazyCell::new(|| (Triage::new(&self.config.triage), marker::without_markers(&pull)));
+        let is_settled = |spot: &Spot| match *spot {
+            Spot::Thread { index, .. } => {
+                marker::settling(&pull.threads[index], self.config).is_some()
+            }
+            Spot::Review { .. } | Spot::Comment { .. } => false,
+        };
+        for &(id, even_if_settled) in &further {
+            let spot = Spot::of(id, &pull).filter(|spot| even_if_settled || !is_settled(spot));
+            if let Some(spot) =
+                spot.filter(|&spot| candidates.last().is_none_or(|it| it.origin.spot != spot))
+            {
+                let mut candidate = reading.0.passed_over(&reading.1, spot);
+                markers.add_ticket(&mut candidate);
+                candidates.push(candidate);
+            }
+        }
+        drop(reading);
+
+        let closers = self.closers(number, &candidates)?;
+        let related = self.collection.related(&self.source, &pull)?;
+        let mut context = PullContext::new(pull, related, candidates, self.config);
+        (context.triaged, context.closers) = (triaged, closers);
+        Ok(Some(context))
+    }
+
+    fn closers(&self, number: u64, candidates: &[Candidate]) -> Result<Vec<Closer>> {
+        let mut closers = Vec::new();
+        for other in self.triaged.closers(&self.derived, number, ids(candidates, number))? {
+            let pull = self.collection.pull(&self.source, other)?.filter(|pull| {
+                pull.state == State::Merged
+                    && pull.has_trusted_description(&self.config.audit.trusted)
+            });
+            closers.extend(pull.map(Closer::from));
+        }
+        Ok(closers)
+    }
+}
+
+fn ids(candidates: &[Candidate], pull: u64) -> impl Iterator<Item = String> {
+    candidates.iter().flat_map(Candidate::origins).map(move |origin| origin.spot.finding_id(pull))
+}

@@ -1,0 +1,187 @@
+//! Picks the parts of a commit's diff that bear on a conversation.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use docket_core::git::history::Commit;
+use docket_core::git::look_up::PatchHunk;
+use docket_core::lines::NEAR;
+use docket_proto::Result;
+use docket_proto::verify::Hunk;
+use docket_text::{TermSet, first_chars, is_compound};
+
+use super::messages::Query;
+use crate::terms;
+use crate::validate::code::Code;
+use crate::validate::facts::Facts;
+use crate::validate::line_history::DISTINCTIVE_WORDS;
+use crate::validate::source::has_name;
+
+const CONTEXT: usize = 2;
+/// A commit that changes more files is a sweep, and too large to read.
+const MOST_FILES: usize = 80;
+const MOST_HUNKS: usize = 200;
+/// In characters. Only the start of a longer hunk is weighed.
+const HUNK_REACH: usize = 6000;
+const CACHE_BYTES: usize = 8 << 20;
+/// On the scale of a query's terms: changing the commented lines, a name, or just the right file.
+const PLACE_WORTH: f64 = 10.0;
+const NAME_WORTH: f64 = 5.0;
+const FILE_WORTH: f64 = 2.0;
+/// A hunk of more terms than this shares some with any conversation.
+const USUAL_TERMS: f64 = 15.0;
+const HUNKS_KEPT: usize = 3;
+/// In bytes: too little for a hunk to show anything.
+const LEAST_ROOM: usize = 250;
+const LONGEST_LINE: usize = 160;
+
+pub struct ReadHunk {
+    hunk: PatchHunk,
+    /// The added and removed lines, and their terms.
+    changed: String,
+    terms: TermSet,
+}
+
+/// The diffs that were read for earlier cases, by commit.
+#[derive(Default)]
+pub struct Patches {
+    known: HashMap<String, Rc<[Rc<ReadHunk>]>>,
+    bytes: usize,
+}
+
+impl Patches {
+    pub fn of(
+        &mut self,
+        code: &mut Code<'_>,
+        commits: &[&Commit],
+    ) -> Result<Vec<Rc<[Rc<ReadHunk>]>>> {
+        if self.bytes > CACHE_BYTES {
+            *self = Self::default();
+        }
+        let new: Vec<_> =
+            commits.iter().copied().filter(|it| !self.known.contains_key(&it.oid)).collect();
+        let sizes = code.changes_of(&new)?.into_iter().map(|changes| changes.len());
+        let small = new.iter().zip(sizes).filter(|&(_, files)| files <= MOST_FILES);
+        let small: Vec<_> = small.map(|(&commit, _)| commit).collect();
+        // A partial clone may lack the files, and the leads then go without hunks.
+        let patches = code.checkout.patches(&small, CONTEXT).unwrap_or_default();
+        for (commit, hunks) in small.into_iter().zip(patches) {
+            self.bytes += hunks.iter().take(MOST_HUNKS).map(|it| it.diff.len()).sum::<usize>();
+            let read = hunks.into_iter().take(MOST_HUNKS).map(ReadHunk::of).map(Rc::new);
+            self.known.insert(commit.oid.clone(), read.collect());
+        }
+        Ok(commits.iter().map(|it| self.known.get(&it.oid).cloned().unwrap_or_default()).collect())
+    }
+}
+
+impl ReadHunk {
+    fn of(hunk: PatchHunk) -> Self {
+        let lines = first_chars(&hunk.diff, HUNK_REACH).split_inclusive('\n');
+        let changed: String = lines.filter(|line| line.starts_with(['+', '-'])).collect();
+        Self { terms: terms::of_subject(&changed), changed, hunk }
+    }
+}
+
+/// What a hunk is held against.
+pub struct Target<'t> {
+    query: &'t Query,
+    files: &'t HashSet<&'t str>,
+    names: Vec<&'t str>,
+    /// The lines at and beside the place, in each version, that are not found everywhere.
+    lines: HashSet<&'t str>,
+}
+
+/// How a commit's diff bears on a case.
+#[derive(Default)]
+pub struct Bearing {
+    /// That of its best hunk.
+    pub worth: f64,
+    pub is_at_place: bool,
+    /// The best hunks, each with its most telling line.
+    best: Vec<(Rc<ReadHunk>, usize)>,
+}
+
+impl<'t> Target<'t> {
+    pub fn of(facts: &'t Facts<'_>, query: &'t Query, files: &'t HashSet<&'t str>) -> Self {
+        let located =
+            facts.merged.iter().chain(&facts.now).filter_map(|place| place.lines.as_ref());
+        let lines = facts.reviewed.iter().chain(located).flat_map(|snippet| {
+            let source = &snippet.source;
+            let is_telling = |&line: &usize| {
+                source.weight(line) >= if line == snippet.focus { 2 } else { DISTINCTIVE_WORDS }
+            };
+            snippet.around(NEAR).filter(is_telling).map(|line| source.line(line).trim())
+        });
+        let names = facts.asks.names.iter().map(String::as_str).filter(|name| is_compound(name));
+        Self { query, files, names: names.collect(), lines: lines.collect() }
+    }
+
+    pub fn bearing(&self, hunks: &[Rc<ReadHunk>]) -> Bearing {
+        let mut weighed: Vec<_> = hunks.iter().map(|it| (self.weigh(it), it)).collect();
+        weighed.retain(|((worth, _), _)| *worth > 0.0);
+        weighed.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
+        let best = weighed.iter().take(HUNKS_KEPT);
+        Bearing {
+            worth: weighed.first().map_or(0.0, |((worth, _), _)| *worth),
+            is_at_place: weighed.iter().any(|((_, is_at_place), _)| *is_at_place),
+            best: best.map(|(_, it)| (Rc::clone(it), self.focus(&it.hunk.diff))).collect(),
+        }
+    }
+
+    fn weigh(&self, ReadHunk { hunk, changed, terms }: &ReadHunk) -> (f64, bool) {
+        let is_in_file = self.files.contains(&*hunk.path);
+        let is_at_place = is_in_file && hunk.diff.lines().any(|line| self.is_place(line));
+        let names = self.names.iter().filter(|name| has_name(changed, name)).count();
+        let dilution = (terms.iter().len() as f64 / USUAL_TERMS).max(1.0).sqrt();
+        let words = (self.query.worth_of(terms) + NAME_WORTH * names as f64) / dilution;
+        let place = if is_at_place { PLACE_WORTH } else { 0.0 };
+        (words + place + if is_in_file { FILE_WORTH } else { 0.0 }, is_at_place)
+    }
+
+    fn is_place(&self, diff_line: &str) -> bool {
+        diff_line.get(1..).is_some_and(|line| self.lines.contains(line.trim()))
+    }
+
+    /// The line of a hunk to keep if the whole is too long.
+    fn focus(&self, diff: &str) -> usize {
+        let worth = |line: &str| {
+            let names = self.names.iter().filter(|name| has_name(line, name)).count();
+            let place = if self.is_place(line) { PLACE_WORTH } else { 0.0 };
+            self.query.worth_of(&terms::of_subject(line)) + NAME_WORTH * names as f64 + place
+        };
+        let lines = first_chars(diff, HUNK_REACH).lines().enumerate();
+        let changed = lines.filter(|(_, line)| line.starts_with(['+', '-']));
+        let best = changed.map(|(at, line)| (at, worth(line))).max_by(|a, b| a.1.total_cmp(&b.1));
+        best.map_or(0, |(at, _)| at)
+    }
+}
+
+impl Bearing {
+    /// The best hunks, cut to fit into `room` bytes together.
+    pub fn shown(&self, mut room: usize) -> Vec<Hunk> {
+        let mut shown = Vec::new();
+        for (read, focus) in &self.best {
+            if room < LEAST_ROOM {
+                break;
+            }
+            let diff = cut(&read.hunk.diff, *focus, room);
+            room = room.saturating_sub(diff.len() + read.hunk.path.len());
+            shown.push(Hunk::builder().path(&read.hunk.path).diff(diff).build());
+        }
+        shown
+    }
+}
+
+/// The `@@` line, and as many lines around `focus` as fit. `…` stands for the others.
+fn cut(diff: &str, focus: usize, room: usize) -> String {
+    let lines: Vec<_> = diff.lines().map(|line| first_chars(line, LONGEST_LINE)).collect();
+    let Some((header, body)) = lines.split_first() else { return String::new() };
+    let kept = docket_core::lines::fitting(
+        body,
+        focus.saturating_sub(1),
+        room.saturating_sub(header.len()),
+    );
+    let (above, below) = ((kept.start > 0).then_some("…"), (kept.end < body.len()).then_some("…"));
+    let shown = [*header].into_iter().chain(above).chain(body[kept].iter().copied()).chain(below);
+    shown.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,264 @@
+//! Ranks the later commits by how likely each is to have done the work.
+//!
+//! Messages and paths pick a short list, and then the diffs of those decide its order.
+
+use std::collections::{HashMap, HashSet};
+
+use docket_core::git::history::Commit;
+use docket_core::lines::NEAR;
+use docket_proto::Result;
+use docket_proto::verify::Lead;
+use docket_reviews::pull::references;
+use docket_text::abridged;
+
+use super::hunks::{Bearing, Patches, Target};
+use super::mentions::Mention;
+use super::messages::{Echo, Messages, Query};
+use crate::candidate::ClaimKind;
+use crate::validate::code::Code;
+use crate::validate::facts::Facts;
+use crate::validate::landing::merged_number;
+use crate::validate::source::has_name;
+
+const SHORT_LIST: usize = 20;
+/// More commits of one pull request would crowd out the others.
+const MOST_OF_ONE_STEP: usize = 2;
+/// A subject with this many of the conversation's terms speaks of the same thing.
+const TELLING_TERMS: usize = 2;
+/// A commit that comes at once counts double, and half of that gain is gone after this many days.
+const HALF_LIFE_DAYS: f64 = 120.0;
+/// The worth of a diff's terms at which they double a commit's score.
+const DOUBLING_WORTH: f64 = 12.0;
+/// The reviewed pull request's own commits resemble the conversation whether they mend it or not.
+const OWN_PULL_WORTH: f64 = 0.3;
+/// How many bytes of hunks each lead may show, from the best one down.
+const HUNK_BYTES: [usize; 3] = [1300, 700, 400];
+const LONGEST_SUBJECT: usize = 120;
+
+/// What ties a commit to a review, apart from its words. The strongest comes first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Tie {
+    LinksConversation,
+    NamedInReply,
+    Adds(String),
+    Removes(String),
+    ChangesPlace,
+    CitesPull,
+    Names(String),
+    ChangesFile,
+}
+
+impl Tie {
+    /// By how much it multiplies a commit's score.
+    fn weight(&self) -> f64 {
+        match self {
+            Self::LinksConversation | Self::NamedInReply => 5.0,
+            Self::Adds(_) | Self::Removes(_) => 2.5,
+            Self::ChangesPlace | Self::CitesPull => 2.0,
+            Self::Names(_) | Self::ChangesFile => 1.5,
+        }
+    }
+
+    fn phrase(&self) -> String {
+        match self {
+            Self::LinksConversation => "links this conversation".into(),
+            Self::NamedInReply => "is named in a reply".into(),
+            Self::Adds(name) => format!("adds `{name}`"),
+            Self::Removes(name) => format!("removes `{name}`"),
+            Self::ChangesPlace => "changes the commented code".into(),
+            Self::CitesPull => "cites the pull request".into(),
+            Self::Names(name) => format!("speaks of `{name}`"),
+            Self::ChangesFile => "changes the file".into(),
+        }
+    }
+}
+
+pub struct Ranked<'a> {
+    pub commit: &'a Commit,
+    echo: Echo,
+    ties: Vec<Tie>,
+    /// What its date, and being part of the reviewed pull request, do to its score.
+    timeliness: f64,
+    bearing: Bearing,
+}
+
+impl Ranked<'_> {
+    pub fn is_telling(&self) -> bool {
+        self.echo.in_subject >= TELLING_TERMS || self.ties.iter().any(|tie| *tie < Tie::ChangesFile)
+    }
+
+    fn score(&self) -> f64 {
+        let ties: f64 = self.ties.iter().map(Tie::weight).product();
+        let diff = 1.0 + self.bearing.worth / DOUBLING_WORTH;
+        (1.0 + self.echo.score) * ties * self.timeliness * diff
+    }
+}
+
+/// The short list, best first.
+pub fn rank<'a>(
+    code: &mut Code<'a>,
+    messages: &mut Messages<'a>,
+    patches: &mut Patches,
+    facts: &Facts<'a>,
+    mentions: &[Mention<'a>],
+) -> Result<Vec<Ranked<'a>>> {
+    let later = later_commits(facts);
+    let terms: Vec<_> = later.iter().map(|commit| messages.terms(commit)).collect();
+    let query = Query::of(facts, &terms);
+    let (by_step, files) = (ties_of_steps(facts), files_of(facts));
+    let changing = changing(code, &later, &files)?;
+
+    let mut ranked = Vec::new();
+    for (commit, terms) in later.into_iter().zip(&terms) {
+        let mut ties = by_step.get(&commit.step).cloned().unwrap_or_default();
+        match changing.contains(&*commit.oid) {
+            true => ties.push(Tie::ChangesFile),
+            false => ties.retain(|tie| *tie != Tie::ChangesPlace),
+        }
+        ties.extend(own_ties(facts, mentions, commit));
+        ties.sort();
+        ties.dedup_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b));
+        let (echo, timeliness) = (query.echo(terms), timeliness(facts, commit));
+        if echo.in_subject > 0 || !ties.is_empty() {
+            ranked.push(Ranked { commit, echo, ties, timeliness, bearing: Bearing::default() });
+        }
+    }
+    ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
+    ranked.truncate(SHORT_LIST);
+
+    let target = Target::of(facts, &query, &files);
+    let commits: Vec<_> = ranked.iter().map(|it| it.commit).collect();
+    for (lead, hunks) in ranked.iter_mut().zip(patches.of(code, &commits)?) {
+        lead.bearing = target.bearing(&hunks);
+        // A merge was followed as a whole, and only the diff tells which of its commits it was.
+        if !hunks.is_empty() && !facts.history.is_step(lead.commit) {
+            lead.ties.retain(|tie| *tie != Tie::ChangesPlace);
+        }
+        if lead.bearing.is_at_place && !lead.ties.contains(&Tie::ChangesPlace) {
+            lead.ties.push(Tie::ChangesPlace);
+            lead.ties.sort();
+        }
+    }
+    ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
+    let mut taken = HashMap::<_, usize>::new();
+    let (first, surplus): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|lead| {
+        *taken.entry(lead.commit.step).and_modify(|it| *it += 1).or_insert(1) <= MOST_OF_ONE_STEP
+    });
+    Ok(first.into_iter().chain(surplus).collect())
+}
+
+/// Counted from the comment and not from the merge, as the fix may be in the same pull request.
+fn later_commits<'a>(facts: &Facts<'a>) -> Vec<&'a Commit> {
+    let (raised_at, landed) = (facts.case.raised_at(), facts.landing.map(|it| it.step));
+    let is_later = |it: &&Commit| it.time >= raised_at || landed.is_some_and(|step| it.step > step);
+    let commits = facts.history.commits.iter().rev();
+    commits.filter(|it| it.parents.len() == 1).filter(is_later).collect()
+}
+
+/// Each name that the commented file has had.
+fn files_of<'f>(facts: &'f Facts<'_>) -> HashSet<&'f str> {
+    let passed = facts.events().iter().map(|event| &event.path);
+    let now = facts.now.iter().map(|place| &place.file.path);
+    passed.chain(now).chain(facts.case.anchor().map(|it| &it.path)).map(String::as_str).collect()
+}
+
+/// The ids of those of `commits` that change any of `files`.
+fn changing<'a>(
+    code: &mut Code<'a>,
+    commits: &[&'a Commit],
+    files: &HashSet<&str>,
+) -> Result<HashSet<&'a str>> {
+    let mut likely = Vec::new();
+    for &commit in commits.iter().filter(|_| !files.is_empty()) {
+        if code.changes_in(commit.step)?.iter().any(|change| files.contains(&*change.path)) {
+            likely.push(commit);
+        }
+    }
+    let changes = code.changes_of(&likely)?;
+    let changing = likely.into_iter().zip(changes);
+    let changing = changing.filter(|(_, all)| all.iter().any(|it| files.contains(&*it.path)));
+    Ok(changing.map(|(commit, _)| &*commit.oid).collect())
+}
+
+/// What holds for all the commits of a pull request.
+fn ties_of_steps(facts: &Facts<'_>) -> HashMap<usize, Vec<Tie>> {
+    let (case, own_ids) = (facts.case, facts.case.comment_ids());
+    let mut ties: HashMap<_, Vec<_>> = HashMap::new();
+    let described = case.related.iter().filter_map(|other| {
+        Some((facts.merges.landing_of_related(other)?, other.citing_text.as_str()))
+    });
+    let committed = facts.merges.citing(case.pull.number).iter().map(|&it| (it, &*it.message));
+    for (commit, text) in described.chain(committed) {
+        let cited = references::find(text, case.pull.repository());
+        let cited = cited.iter().filter(|reference| reference.number == case.pull.number);
+        ties.entry(commit.step).or_default().extend(cited.map(|it| match it.comment {
+            Some(id) if own_ids.contains(&id) => Tie::LinksConversation,
+            _ => Tie::CitesPull,
+        }));
+    }
+    let named =
+        case.replies().iter().flat_map(|it| references::find(&it.body, case.pull.repository()));
+    for number in named.map(|it| it.number).filter(|&number| number != case.pull.number) {
+        let recorded = case.related(number).and_then(|it| facts.merges.landing_of_related(it));
+        let landing = recorded.or_else(|| facts.merges.find(number, None, None));
+        landing.into_iter().for_each(|it| ties.entry(it.step).or_default().push(Tie::NamedInReply));
+    }
+    for event in facts.events().iter().filter(|event| facts.distance(event.effect) <= NEAR) {
+        ties.entry(event.step).or_default().push(Tie::ChangesPlace);
+    }
+    ties
+}
+
+fn own_ties(facts: &Facts<'_>, mentions: &[Mention<'_>], commit: &Commit) -> Vec<Tie> {
+    let is_claimed = facts.case.candidate.claims.iter().any(
+        |claim| matches!(&claim.kind, ClaimKind::DoneInCommit(oid) if commit.oid.starts_with(oid)),
+    );
+    let of_names = mentions.iter().filter_map(|mention| match mention.turn {
+        Some((by, true)) if by.oid == commit.oid => Some(Tie::Adds(mention.name.clone())),
+        Some((by, false)) if by.oid == commit.oid => Some(Tie::Removes(mention.name.clone())),
+        _ => (mention.is_specific() && has_name(commit.subject(), &mention.name))
+            .then(|| Tie::Names(mention.name.clone())),
+    });
+    of_names.chain(is_claimed.then_some(Tie::NamedInReply)).collect()
+}
+
+fn is_of_own_pull(facts: &Facts<'_>, commit: &Commit) -> bool {
+    facts.landing.is_some_and(|landing| landing.step == commit.step)
+}
+
+fn timeliness(facts: &Facts<'_>, commit: &Commit) -> f64 {
+    if is_of_own_pull(facts, commit) {
+        return OWN_PULL_WORTH;
+    }
+    let since = facts.landing.map_or(facts.case.raised_at(), |landing| landing.time);
+    let days = commit.time.duration_since(since).as_hours().max(0) as f64 / 24.0;
+    1.0 + (-days / HALF_LIFE_DAYS).exp2()
+}
+
+pub fn present(facts: &Facts<'_>, ranked: &[Ranked<'_>]) -> Vec<Lead> {
+    let room = HUNK_BYTES.into_iter().chain(std::iter::repeat(0));
+    let leads =
+        ranked.iter().zip(room).map(|(Ranked { commit, echo, ties, bearing, .. }, room)| {
+            let is_own = is_of_own_pull(facts, commit);
+            let said = ties
+                .iter()
+                .filter(|tie| **tie != Tie::ChangesFile || !ties.contains(&Tie::ChangesPlace));
+            let mut why =
+                Vec::from_iter(is_own.then(|| "is part of the reviewed pull request".into()));
+            why.extend(said.map(Tie::phrase));
+            why.extend((echo.in_subject > 0).then(|| "shares words with the conversation".into()));
+            let pull = match is_own {
+                true => Some(facts.case.pull.number),
+                false => merged_number(facts.history.step(commit.step)),
+            };
+            Lead::builder()
+                .commit(&commit.oid)
+                .subject(abridged(commit.subject(), LONGEST_SUBJECT))
+                .maybe_pr(pull)
+                .date(commit.time)
+                .why(why.join(", "))
+                .hunks(bearing.shown(room))
+                .build()
+        });
+    leads.collect()
+}
