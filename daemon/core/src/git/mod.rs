@@ -11,11 +11,12 @@ pub mod patch;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use docket_base::platform::PROGRAM_ENDINGS;
 use docket_proto::{Environment, Error, ErrorCode, Result, platform};
 
 pub use self::discovery::{Checkouts, State};
@@ -46,12 +47,22 @@ impl Deref for Checkout<'_> {
     }
 }
 
+/// Where the caller's shell would find `program`.
+pub fn find_program(program: &str, environment: &Environment) -> Option<PathBuf> {
+    // Windows spells it `Path`.
+    let folders = environment.get("PATH").or_else(|| environment.get("Path"))?;
+    let folders = std::env::split_paths(folders).filter(|folder| folder.is_absolute());
+    folders
+        .flat_map(|folder| {
+            PROGRAM_ENDINGS.iter().map(move |it| folder.join([program, it].concat()))
+        })
+        .find(|path| path.is_file() && platform::is_executable(path))
+}
+
 /// A command that runs as it would for the caller.
 pub fn caller_command(program: &str, environment: &Environment) -> Command {
     // Given a path, the standard library need not copy the daemon in order to start a program.
-    let folders = environment.get("PATH").into_iter().flat_map(std::env::split_paths);
-    let mut candidates = folders.filter(|folder| folder.is_absolute()).map(|it| it.join(program));
-    let found = candidates.find(|path| path.is_file() && platform::is_executable(path));
+    let found = find_program(program, environment);
     let mut command = Command::new(found.unwrap_or_else(|| program.into()));
     command.env_clear().envs(environment.iter()).stdin(Stdio::null());
     command

@@ -21,6 +21,10 @@ const LONGEST_SOCKET_PATH: usize = 103;
 /// Whether a file can be removed while others have it open or are opening it.
 pub const CAN_REMOVE_OPEN_FILES: bool = true;
 
+pub const HOME_VARIABLE: &str = "HOME";
+/// What a shell adds to a program's name to find its file.
+pub const PROGRAM_ENDINGS: &[&str] = &[""];
+
 /// Where programs keep what they remember for this user.
 pub fn state_folder() -> Option<PathBuf> {
     if cfg!(target_os = "macos") {
@@ -113,6 +117,11 @@ pub fn file_identity(file: &fs::Metadata) -> (u64, Option<SystemTime>) {
 /// Whether `path` stands for a file that is already open, as `/dev/stdout` comes to.
 pub fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/dev/fd") || path.starts_with("/proc")
+}
+
+/// Gives the file `original` the second name `link`.
+pub fn link_file(original: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(original, link)
 }
 
 pub fn is_executable(path: &Path) -> bool {

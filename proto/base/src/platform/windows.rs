@@ -21,6 +21,10 @@ const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 /// A file that another process is deleting cannot be opened.
 pub const CAN_REMOVE_OPEN_FILES: bool = false;
 
+pub const HOME_VARIABLE: &str = "USERPROFILE";
+/// The bare name comes last, as npm puts a script for `sh` under it.
+pub const PROGRAM_ENDINGS: &[&str] = &[".exe", ".cmd", ""];
+
 pub fn state_folder() -> Option<PathBuf> {
     folder_in("LOCALAPPDATA")
 }
@@ -120,6 +124,11 @@ pub fn prefer_a_small_heap() {}
 pub fn release_free_memory() {}
 
 /// Git for Windows runs any hook that it finds.
+/// A symbolic link would need a privilege.
+pub fn link_file(original: &Path, link: &Path) -> io::Result<()> {
+    fs::hard_link(original, link)
+}
+
 pub fn is_executable(_path: &Path) -> bool {
     true
 }
