@@ -190,6 +190,16 @@ fn a_model_words_a_new_habit_once_and_only_with_consent() {
 }
 
 #[test]
+fn a_built_in_profile_words_a_habit() {
+    let world = with_habit();
+    let answer =
+        json!({"id": 1, "reason": "Plain.", "result": {"rule": "Do not use star imports."}});
+    world.program("codex", &format!("echo '{answer}'"));
+    let args = ["conventions", "learn", "--model", "codex", "--consent"];
+    assert_eq!(learn(&world, &args), ["new 3/3 Do not use star imports."]);
+}
+
+#[test]
 fn a_model_adds_nothing_of_its_own() {
     let world = with_habit();
     let server = model::serve(&world, "anthropic", "");

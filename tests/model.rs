@@ -1,9 +1,11 @@
 //! The second pass by a language model.
 
 mod access;
+mod agents;
 mod command;
 mod faults;
 mod judgement;
+mod ollama;
 pub mod server;
 
 use serde_json::Value;
@@ -34,6 +36,20 @@ pub fn serve(world: &World, provider: &str, settings: &str) -> Server {
     );
     world.set("MODEL_KEY", KEY);
     server
+}
+
+fn audit_with(profile: &str) -> [&str; 5] {
+    ["audit", "all", "--model", profile, "--consent"]
+}
+
+/// Has the world's programs leave notes in `$NOTES`.
+fn take_notes(world: &World) {
+    std::fs::create_dir(world.path("notes")).unwrap();
+    world.set("NOTES", world.path("notes"));
+}
+
+fn note(world: &World, name: &str) -> String {
+    std::fs::read_to_string(world.path("notes").join(name)).unwrap_or_default()
 }
 
 /// Pull request 1 with [`DEFERRAL`] as `r101`, then `count` threads that offline triage passes over.

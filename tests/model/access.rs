@@ -66,6 +66,9 @@ fn a_faulty_profile_is_refused_with_a_next_step() {
         (format!("{local}\nkey_variable = 'MODEL_KEY'"), "MODEL_KEY is not set", "Set it"),
         (format!("{local}\ncommand = ['ask']"), "no use for `command`", "Remove it"),
         (local.replace("http:", "ftp:"), "`url` is not HTTPS", "base URL"),
+        (format!("{local}\ncontext_tokens = 9000"), "no use for `context_tokens`", "Remove it"),
+        (local.replace("openai", "codex"), "no use for `url`", "Remove it"),
+        (local.replace("openai'", "ollama'\ncontext_tokens = 900"), "no room", "`context_tokens`"),
         ("provider = 'command'".into(), "`command` is missing", "on PATH"),
         ("provider = 'command'\ncommand = ['./ask']".into(), "relative path", "absolute path"),
     ] {
@@ -74,7 +77,11 @@ fn a_faulty_profile_is_refused_with_a_next_step() {
         assert!(!run.stderr.contains(KEY));
         run.refuses(cause, next_step);
     }
-    world.docket(&["audit", "--model", "tset"]).refuses("no model profile tset", "from: test.");
+    world.write(world.path("state/config.toml"), &format!("[models.test]\n{local}"));
+    world.docket(&AUDIT).refuses("`model` is missing", "model's name");
+    world
+        .docket(&["audit", "--model", "tset"])
+        .refuses("no model profile tset", "from: test, claude,");
 }
 
 #[test]

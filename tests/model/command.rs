@@ -8,15 +8,10 @@ use super::*;
 fn with_command(script: &str, settings: &str) -> World {
     let world = World::with_debt();
     world.program("ask", script);
-    fs::create_dir(world.path("notes")).unwrap();
-    world.set("NOTES", world.path("notes"));
+    take_notes(&world);
     let command = "command = ['ask', '{model}', '$HOME; *']";
     configure(&world, &format!("provider = 'command'\n{command}\n{settings}"));
     world
-}
-
-fn note(world: &World, name: &str) -> String {
-    fs::read_to_string(world.path("notes").join(name)).unwrap_or_default()
 }
 
 #[test]

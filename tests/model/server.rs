@@ -1,4 +1,4 @@
-//! A model on loopback that speaks both APIs, refuses what they refuse, and can misbehave.
+//! A model on loopback that speaks each API, refuses what they refuse, and can misbehave.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
@@ -35,7 +35,19 @@ pub struct Call {
     pub items: Vec<Value>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Ollama {
+    /// In tokens, unless a request sets its own.
+    pub context: usize,
+    /// It knows no `truncate`, and cuts a prompt to the whole context in place of half.
+    pub is_old: bool,
+}
+
 pub struct State {
+    /// What the server is, if it is not the vendors'.
+    pub ollama: Option<Ollama>,
+    /// As OpenAI's API reports it.
+    pub usage: fn(&Call) -> Value,
     /// The result for a thread, and for a finding.
     pub read: fn(&Value) -> Value,
     pub judge: fn(&Value) -> Value,
@@ -66,10 +78,36 @@ pub fn surely(classification: &str) -> Value {
     json!({"classification": classification, "confidence": "high"})
 }
 
+impl Call {
+    pub fn tokens(&self) -> usize {
+        (self.instructions.len() + self.data.len()) / 4
+    }
+}
+
+impl Ollama {
+    /// How many tokens of the prompt it reads, or its refusal.
+    fn read(self, call: &Call) -> Result<usize, (u16, String)> {
+        if call.body["model"] == "absent" {
+            return Err((404, "model 'absent' not found".into()));
+        }
+        let context = call.body["options"]["num_ctx"].as_u64().map_or(self.context, |it| it as _);
+        match call.tokens() {
+            tokens if tokens < context => Ok(tokens),
+            _ if self.is_old => Ok(context),
+            _ if call.body["shift"] == false => {
+                Err((400, "the prompt is longer than the context length".into()))
+            }
+            _ => Ok(context / 2 + 2),
+        }
+    }
+}
+
 impl Server {
     /// It finds every thread deferred by its second comment, and every finding RESOLVED.
     pub fn start() -> Self {
         let state = State {
+            ollama: None,
+            usage: |call| json!({"prompt_tokens": call.tokens()}),
             read: |_| deferred_in(2),
             judge: |_| surely("RESOLVED"),
             on_skill: |_| Value::Null,
@@ -116,6 +154,7 @@ impl Server {
 enum Api {
     Anthropic,
     OpenAi,
+    Ollama,
 }
 
 fn answer(
@@ -123,22 +162,33 @@ fn answer(
     request: &Request,
     mut connection: Connection,
 ) {
-    let api = if request.path == "/v1/messages" { Api::Anthropic } else { Api::OpenAi };
-    let response = match api.admit(request) {
+    let api = match request.path.as_str() {
+        "/v1/messages" => Api::Anthropic,
+        "/api/chat" => Api::Ollama,
+        _ => Api::OpenAi,
+    };
+    let ollama = state.lock().unwrap().ollama;
+    let admitted = api.admit(request, ollama.is_some());
+    let response = match admitted.and_then(|it| Ok((ollama.map(|o| o.read(&it)).transpose()?, it)))
+    {
         Err((status, message)) => api.error(status, &message),
-        Ok(call) => {
+        Ok((read_by_ollama, call)) => {
             let mut locked = state.lock().unwrap();
             locked.calls.push(call.clone());
             locked.in_flight += 1;
             locked.most_in_flight = locked.most_in_flight.max(locked.in_flight);
             let fault = locked.faults.pop_front().unwrap_or(Fault::None);
             let text = answers(&locked, &call);
+            let (usage, fingerprint) = match read_by_ollama {
+                Some(tokens) => (json!({"prompt_tokens": tokens}), "fp_ollama"),
+                None => ((locked.usage)(&call), "fp_1"),
+            };
             drop(released.wait_while(locked, |state| state.is_held).unwrap());
             if matches!(fault, Fault::Hang) {
                 connection.wait_until_closed();
             }
             state.lock().unwrap().in_flight -= 1;
-            api.respond(&fault, text)
+            api.respond(&fault, text, &usage, fingerprint)
         }
     };
     connection.send(&response);
@@ -157,7 +207,7 @@ fn answers(state: &State, call: &Call) -> String {
 }
 
 impl Api {
-    fn admit(self, request: &Request) -> Result<Call, (u16, String)> {
+    fn admit(self, request: &Request, is_ollama: bool) -> Result<Call, (u16, String)> {
         let (Request { path, body, .. }, header) = (request, |name| request.header(name));
         let messages = &body["messages"];
         let (key, instructions, user, is_valid) = match self {
@@ -173,15 +223,21 @@ impl Api {
                 &messages[1],
                 path == "/v1/chat/completions"
                     && messages[0]["role"] == "system"
-                    && body.get("max_tokens").is_none()
+                    && (is_ollama || body.get("max_tokens").is_none())
                     && body.get("response_format").is_none_or(|format| {
                         format["type"] == "json_schema"
                             && format["json_schema"]["name"].is_string()
                             && is_strict(&format["json_schema"]["schema"])
                     }),
             ),
+            Self::Ollama => (
+                "",
+                &messages[0]["content"],
+                &messages[1],
+                is_ollama && body["stream"] == false && body["format"].is_object(),
+            ),
         };
-        if key != KEY {
+        if key != KEY && !is_ollama {
             return Err((401, format!("Incorrect API key provided: {key}")));
         }
         if !is_valid || user["role"] != "user" || header("content-type") != "application/json" {
@@ -200,7 +256,13 @@ impl Api {
         })
     }
 
-    fn respond(self, fault: &Fault, mut text: String) -> Response {
+    fn respond(
+        self,
+        fault: &Fault,
+        mut text: String,
+        usage: &Value,
+        fingerprint: &str,
+    ) -> Response {
         // Why it stopped, in Anthropic's words and in OpenAI's.
         let (stop_reason, finish_reason) = match fault {
             Fault::Status(status, headers) => {
@@ -234,7 +296,12 @@ impl Api {
                     "index": 0, "finish_reason": finish_reason,
                     "message": {"role": "assistant", "content": text, "refusal": null},
                 }],
-                "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
+                "usage": usage, "system_fingerprint": fingerprint,
+            }),
+            Self::Ollama => json!({
+                "message": {"role": "assistant", "content": text, "thinking": "Let me see."},
+                "done": true, "done_reason": finish_reason,
+                "prompt_eval_count": usage["prompt_tokens"],
             }),
         };
         Response::new(200, body)
@@ -248,6 +315,7 @@ impl Api {
             Self::OpenAi => {
                 json!({"error": {"message": message, "type": "server_error", "code": null}})
             }
+            Self::Ollama => json!({"error": message}),
         };
         Response::new(status, body)
     }

@@ -27,7 +27,7 @@ fn run(world: &World, program: impl AsRef<Path>, args: &[&str]) -> Run {
 }
 
 /// Leaves the world's own programs on PATH, and of the machine's only these.
-fn keep_only(world: &World, programs: &[&str]) {
+pub fn keep_only(world: &World, programs: &[&str]) {
     let script = r#"for name; do ln -s "$(command -v "$name")" ../bin; done"#;
     run(world, "sh", &[&["-c", script, "sh"], programs].concat()).ok();
     world.set("PATH", world.path("bin"));

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::model::server::{Call, Fault, Server};
+use crate::model::server::{Call, Fault, Ollama, Server};
 use crate::model::{configure, serve};
 
 const MODEL: [&str; 3] = ["--model", "test", "--yes"];
@@ -49,6 +49,20 @@ fn with_model(world: &World, provider: &str, settings: &str) -> Server {
 
 fn review_with(world: &World, args: &[&str]) -> Value {
     review(world, &[args, &MODEL].concat())
+}
+
+#[test]
+fn built_in_profiles_review_skills() {
+    let world = with_samples();
+    let server = with_model(&world, "openai", "");
+    server.state().ollama = Some(Ollama { context: 4096, is_old: false });
+    world.set("OLLAMA_HOST", &server.url);
+    let args = |profile| ["csv-summary", "--model", profile, "--yes"];
+    assert_eq!(review(&world, &args("ollama:qwen3:8b"))["reviewer"], "qwen3:8b");
+
+    world.write(world.path("reply"), &kind(&server.calls()[0]).to_string());
+    world.program("claude", &format!("cat '{}'", world.path("reply").display()));
+    assert_eq!(review(&world, &args("claude"))["reviewer"], "claude");
 }
 
 #[test]

@@ -66,7 +66,7 @@ pub struct Args {
     #[arg(long, requires = "writing")]
     dry_run: bool,
 
-    /// Have a language model from your own config take a second look
+    /// Have a language model take a second look: claude, codex, gemini, ollama:MODEL or your own profile
     #[arg(long, value_name = "PROFILE")]
     model: Option<String>,
 

@@ -7,6 +7,7 @@
 mod consent;
 mod line;
 mod profile;
+mod profile_settings;
 mod provider;
 mod question;
 mod reply;

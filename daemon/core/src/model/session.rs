@@ -16,8 +16,6 @@ use crate::job::Job;
 /// JSON, by the hash of all that led to it. Not `derived/`, as these cost money to get again.
 const ANSWERS: Table<u128, String> = Table::new("model_answers");
 
-/// Long items go in smaller batches, to stay within about 12,000 tokens.
-const BYTES_A_CALL: usize = 48_000;
 /// After this many calls in a row that brought nothing, the rest would fare no better.
 const MOST_FAILURES: u32 = 3;
 const CALLS_AT_ONCE: usize = 4;
@@ -97,7 +95,8 @@ impl<'a> Session<'a> {
     fn send<Q: Question>(&mut self, open: &[Open<'_, Q>]) -> Result<()> {
         let limits = self.profile.limits;
         let at_once = limits.calls_at_once.unwrap_or(CALLS_AT_ONCE);
-        let batches = batches(open, limits.items_a_call, |open| open.encoded.len());
+        let batches =
+            batches(open, limits.items_a_call, limits.bytes_a_call, |open| open.encoded.len());
         let mut waiting = batches.iter().enumerate();
         // Dropping the set, as cancellation does, ends its calls.
         let mut calls = JoinSet::new();
@@ -157,14 +156,19 @@ fn recall<Q: Question>(
     Ok(index.get(ANSWERS, key)?.and_then(|said| question::accept::<Q>(item, &said)))
 }
 
-/// Runs of at most `most` items and [`BYTES_A_CALL`] bytes. A larger item goes alone.
-fn batches<T>(mut items: &[T], most: usize, size: impl Fn(&T) -> usize) -> Vec<&[T]> {
+/// Runs of at most `most` items and `most_bytes` bytes. A larger item goes alone.
+fn batches<T>(
+    mut items: &[T],
+    most: usize,
+    most_bytes: usize,
+    size: impl Fn(&T) -> usize,
+) -> Vec<&[T]> {
     let mut batches = Vec::new();
     while !items.is_empty() {
         let mut bytes = 0;
         let fitting = items.iter().take(most).take_while(|item| {
             bytes += size(item);
-            bytes <= BYTES_A_CALL
+            bytes <= most_bytes
         });
         let (batch, rest) = items.split_at(fitting.count().max(1));
         batches.push(batch);
@@ -179,8 +183,9 @@ mod tests {
 
     #[test]
     fn batches_are_bounded_in_count_and_size() {
-        let sizes = [1, 1, 1, 1, BYTES_A_CALL - 1, 1, 2 * BYTES_A_CALL, 1];
-        let lengths: Vec<_> = batches(&sizes, 3, |&size| size).iter().map(|it| it.len()).collect();
+        let sizes = [1, 1, 1, 1, 99, 1, 200, 1];
+        let lengths: Vec<_> =
+            batches(&sizes, 3, 100, |&size| size).iter().map(|it| it.len()).collect();
         assert_eq!(lengths, [3, 2, 1, 1, 1]);
     }
 }

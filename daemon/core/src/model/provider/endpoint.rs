@@ -1,5 +1,6 @@
 //! A model behind HTTP: its address and key, and what is worth a second try.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use docket_proto::{Environment, Result};
@@ -8,7 +9,7 @@ use reqwest::{RequestBuilder, StatusCode};
 use serde_json::Value;
 use url::Url;
 
-use super::{Failure, LARGEST_REPLY, Prompt, Reply, anthropic, openai};
+use super::{Failure, LARGEST_REPLY, Prompt, Reply, anthropic, ollama, openai};
 use crate::http::{self, is_loopback, root_cause};
 use crate::model::profile::misconfigured;
 
@@ -20,6 +21,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 pub enum Api {
     Anthropic { max_tokens: Option<u32> },
     OpenAi { max_tokens: Option<u32>, takes_schema: bool },
+    Ollama(ollama::Window),
 }
 
 pub struct Endpoint {
@@ -28,6 +30,8 @@ pub struct Endpoint {
     key: Option<String>,
     client: reqwest::Client,
     timeout: Duration,
+    /// Of an OpenAI-compatible server: known by its port, or else from its first reply.
+    is_ollama: AtomicBool,
 }
 
 struct Response {
@@ -47,7 +51,8 @@ impl Endpoint {
         let (url, key_variable) = api.route(base, key_variable)?;
         let key = key_variable.map(|name| key(name, environment)).transpose()?;
         let client = http::client(&url, environment, timeout)?;
-        Ok(Self { api, url, key, client, timeout })
+        let is_ollama = (url.port() == Some(ollama::PORT)).into();
+        Ok(Self { api, url, key, client, timeout, is_ollama })
     }
 
     pub fn destination(&self) -> String {
@@ -64,7 +69,7 @@ impl Endpoint {
             let wait = backoff.next().map(|own| response.retry_after.unwrap_or(own));
             match wait.filter(|&wait| is_passing && wait <= LONGEST_WAIT) {
                 Some(wait) => tokio::time::sleep(wait).await,
-                None => return self.read(&response),
+                None => return self.read(prompt, &response),
             }
         }
     }
@@ -72,21 +77,32 @@ impl Endpoint {
     fn request(&self, prompt: &Prompt) -> RequestBuilder {
         let request = self.client.post(self.url.clone()).timeout(self.timeout);
         let request = request.header(USER_AGENT, concat!("docket/", env!("CARGO_PKG_VERSION")));
+        let with_bearer = |request| self.key.iter().fold(request, RequestBuilder::bearer_auth);
         match self.api {
             Api::Anthropic { max_tokens } => (self.key.iter())
                 .fold(request, |request, key| request.header("x-api-key", key))
                 .header("anthropic-version", anthropic::VERSION)
                 .json(&anthropic::request(prompt, max_tokens)),
-            Api::OpenAi { max_tokens, takes_schema } => (self.key.iter())
-                .fold(request, RequestBuilder::bearer_auth)
-                .json(&openai::request(prompt, max_tokens, takes_schema)),
+            Api::OpenAi { max_tokens, takes_schema } => {
+                let is_ollama = self.is_ollama.load(Ordering::Relaxed);
+                with_bearer(request).json(&openai::request(
+                    prompt,
+                    max_tokens,
+                    takes_schema,
+                    is_ollama,
+                ))
+            }
+            Api::Ollama(window) => with_bearer(request).json(&ollama::request(prompt, window)),
         }
     }
 
     async fn exchange(&self, prompt: &Prompt) -> Result<Response, Failure> {
-        let broken = |error: reqwest::Error| match error.is_timeout() && !error.is_connect() {
-            true => Failure::timed_out(self.timeout),
-            false => self.failure("could not be reached", &root_cause(&error)),
+        let broken = |error: reqwest::Error| match self.api {
+            _ if error.is_timeout() && !error.is_connect() => Failure::timed_out(self.timeout),
+            Api::Ollama(_) if error.is_connect() && is_loopback(&self.url) => {
+                self.failure("could not be reached", "start Ollama with `ollama serve`")
+            }
+            _ => self.failure("could not be reached", &root_cause(&error)),
         };
         let mut response = self.request(prompt).send().await.map_err(broken)?;
         let mut body = Vec::new();
@@ -105,21 +121,36 @@ impl Endpoint {
         })
     }
 
-    fn read(&self, Response { status, body, .. }: &Response) -> Result<Reply, Failure> {
+    fn read(
+        &self,
+        prompt: &Prompt,
+        Response { status, body, .. }: &Response,
+    ) -> Result<Reply, Failure> {
         if !status.is_success() {
             let body: Value = serde_json::from_slice(body).unwrap_or_default();
             let complaint = match status.is_redirection() {
                 true => Some("docket follows no redirect"),
                 false => body["error"]["message"].as_str().or(body["error"].as_str()),
             };
-            let what = format!("answered HTTP {}", status.as_u16());
-            return Err(self.failure(&what, complaint.unwrap_or_default()));
+            let complaint = complaint.unwrap_or_default();
+            if let Api::Ollama(window) = self.api
+                && let Some(failure) = ollama::explain(*status, complaint, &prompt.model, window)
+            {
+                return Err(failure);
+            }
+            return Err(self.failure(&format!("answered HTTP {}", status.as_u16()), complaint));
         }
         let reply = match self.api {
             Api::Anthropic { .. } => {
                 serde_json::from_slice(body).map(anthropic::Message::into_reply)
             }
-            Api::OpenAi { .. } => serde_json::from_slice(body).map(openai::Completion::into_reply),
+            Api::OpenAi { .. } => serde_json::from_slice(body).map(|it: openai::Completion| {
+                self.is_ollama.fetch_or(it.is_from_ollama(), Ordering::Relaxed);
+                it.into_reply(prompt)
+            }),
+            Api::Ollama(window) => {
+                serde_json::from_slice(body).map(|it: ollama::Chat| it.into_reply(prompt, window))
+            }
         };
         reply.map_err(|cause| {
             self.failure("does not speak this provider's API", &cause.to_string())
@@ -143,8 +174,11 @@ impl Api {
         key_variable: Option<&'a str>,
     ) -> Result<(Url, Option<&'a str>)> {
         let (own_base, own_variable, path) = match self {
-            Self::Anthropic { .. } => (anthropic::URL, anthropic::KEY_VARIABLE, "/v1/messages"),
-            Self::OpenAi { .. } => (openai::URL, openai::KEY_VARIABLE, "/chat/completions"),
+            Self::Anthropic { .. } => {
+                (anthropic::URL, Some(anthropic::KEY_VARIABLE), "/v1/messages")
+            }
+            Self::OpenAi { .. } => (openai::URL, Some(openai::KEY_VARIABLE), "/chat/completions"),
+            Self::Ollama(_) => (ollama::URL, None, "/api/chat"),
         };
         // The URL is not repeated, as what is wrong with it may be a secret.
         let refuse = |why: &str| {
@@ -161,7 +195,7 @@ impl Api {
         let folder = url.path().trim_end_matches('/');
         url.set_path(&format!("{}{path}", folder.strip_suffix(path).unwrap_or(folder)));
         // A vendor's key goes to another host only if the profile says so.
-        Ok((url, key_variable.or(is_own.then_some(own_variable))))
+        Ok((url, key_variable.or(own_variable.filter(|_| is_own))))
     }
 }
 

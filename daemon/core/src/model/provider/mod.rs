@@ -1,15 +1,20 @@
 //! The ways to reach a model. Each turns one prompt into one reply.
 
+mod agent;
 mod anthropic;
+mod cut_prompt;
 mod endpoint;
+mod gemini_home;
+pub mod ollama;
 mod openai;
 mod program;
 
 use std::time::Duration;
 
 use docket_proto::counted;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+pub use self::agent::{Agent, Product};
 pub use self::endpoint::{Api, Endpoint};
 pub use self::program::Program;
 use docket_text::abridged;
@@ -20,6 +25,7 @@ const LONGEST_COMPLAINT: usize = 200;
 
 /// Has no `Debug`, so that no key can reach a log.
 pub enum Provider {
+    Agent(Agent),
     Endpoint(Endpoint),
     Program(Program),
 }
@@ -47,10 +53,26 @@ pub struct Failure {
     pub is_timeout: bool,
 }
 
+impl Prompt {
+    /// As the chat APIs of OpenAI and Ollama take it.
+    fn messages(&self) -> Value {
+        json!([
+            {"role": "system", "content": self.instructions},
+            {"role": "user", "content": self.data},
+        ])
+    }
+
+    /// As a program reads it.
+    fn as_one_text(&self) -> String {
+        format!("{}\n\nThe input:\n{}", self.instructions, self.data)
+    }
+}
+
 impl Provider {
     /// Where text goes, as the user is told and as consent is remembered.
     pub fn destination(&self) -> String {
         match self {
+            Self::Agent(agent) => agent.destination(),
             Self::Endpoint(endpoint) => endpoint.destination(),
             Self::Program(program) => program.destination(),
         }
@@ -58,6 +80,7 @@ impl Provider {
 
     pub async fn complete(&self, prompt: &Prompt) -> Result<Reply, Failure> {
         match self {
+            Self::Agent(agent) => agent.complete(prompt).await,
             Self::Endpoint(endpoint) => endpoint.complete(prompt).await,
             Self::Program(program) => program.complete(prompt).await,
         }

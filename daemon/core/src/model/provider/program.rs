@@ -3,12 +3,13 @@
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+use docket_base::platform;
 use docket_proto::{Environment, Result};
+use tempfile::TempDir;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::Command;
 
 use super::{Failure, LARGEST_REPLY, Prompt, Reply};
 use crate::git::caller_command;
@@ -47,47 +48,45 @@ impl Program {
     }
 
     pub async fn complete(&self, prompt: &Prompt) -> Result<Reply, Failure> {
-        let outcome = tokio::time::timeout(self.timeout, self.run(prompt)).await;
-        outcome.map_err(|_| Failure::timed_out(self.timeout))?
+        let folder = private_folder().map_err(|cause| self.broken(cause))?;
+        let mut command = self.command(folder.path());
+        command.args(self.arguments.iter().map(|argument| argument.replace(MODEL, &prompt.model)));
+        self.run(command, &prompt.as_one_text(), "").await
     }
 
-    async fn run(&self, prompt: &Prompt) -> Result<Reply, Failure> {
-        let broken = |cause: io::Error| match cause.kind() {
-            io::ErrorKind::FileTooLarge => Failure::too_large(),
-            _ => self.failure("could not be run", &cause.to_string()),
-        };
-        // An agent obeys the settings and hooks of the folder that it starts in.
-        let folder = tempfile::tempdir().map_err(broken)?;
-        let mut child = Command::from(caller_command(&self.name, &self.environment))
-            .args(self.arguments.iter().map(|argument| argument.replace(MODEL, &prompt.model)))
-            .current_dir(&folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .kill_on_drop(true)
-            .spawn()
-            .map_err(broken)?;
+    pub(super) fn environment(&self) -> &Environment {
+        &self.environment
+    }
 
-        let (stdin, stdout, stderr) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let feed = async {
-            if let Some(mut stdin) = stdin {
-                let input = format!("{}\n\nThe input:\n{}", prompt.instructions, prompt.data);
-                // If it stops reading, its status and its complaint say more than a broken pipe.
-                let _ = stdin.write_all(input.as_bytes()).await;
-            }
-            Ok(())
-        };
-        let ((), text, errors, status) =
-            tokio::try_join!(feed, drain(stdout), drain(stderr), child.wait()).map_err(broken)?;
+    /// With no arguments yet.
+    pub(super) fn command(&self, folder: &Path) -> Command {
+        let mut command = caller_command(&self.name, &self.environment);
+        command.current_dir(folder);
+        command
+    }
+
+    /// `advice` follows the complaint of a program that ends badly.
+    pub(super) async fn run(
+        &self,
+        command: Command,
+        input: &str,
+        advice: &str,
+    ) -> Result<Reply, Failure> {
+        let outcome = tokio::time::timeout(self.timeout, exchange(command, input)).await;
+        let outcome = outcome.map_err(|_| Failure::timed_out(self.timeout))?;
+        let (status, text, errors) = outcome.map_err(|cause| self.broken(cause))?;
         if !status.success() {
-            let complaint =
-                text.lines().chain(errors.lines()).rfind(|line| !line.trim().is_empty());
-            return Err(
-                self.failure(&format!("ended with {status}"), complaint.unwrap_or_default())
-            );
+            let failure = self.failure(&format!("ended with {status}"), complaint(&text, &errors));
+            return Err(Failure::new(failure.cause + advice));
         }
         Ok(Reply { text, is_cut_off: false })
+    }
+
+    pub(super) fn broken(&self, cause: io::Error) -> Failure {
+        match cause.kind() {
+            io::ErrorKind::FileTooLarge => Failure::too_large(),
+            _ => self.failure("could not be run", &cause.to_string()),
+        }
     }
 
     fn failure(&self, what: &str, complaint: &str) -> Failure {
@@ -99,6 +98,41 @@ impl Program {
         });
         Failure::quoting(&format!("`{}` {what}", self.name), complaint, secrets)
     }
+}
+
+/// An empty one, as an agent obeys the settings and hooks of the folder that it starts in.
+pub(super) fn private_folder() -> io::Result<TempDir> {
+    let folder = tempfile::tempdir()?;
+    platform::make_private_folder(folder.path())?;
+    Ok(folder)
+}
+
+/// How `command` ended, with its output and its errors.
+async fn exchange(command: Command, input: &str) -> io::Result<(ExitStatus, String, String)> {
+    let mut child = tokio::process::Command::from(command)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .kill_on_drop(true)
+        .spawn()?;
+    let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let feed = async {
+        if let Some(mut stdin) = stdin {
+            // If it stops reading, its status and its complaint say more than a broken pipe.
+            let _ = stdin.write_all(input.as_bytes()).await;
+        }
+        Ok(())
+    };
+    let ((), text, errors, status) =
+        tokio::try_join!(feed, drain(stdout), drain(stderr), child.wait())?;
+    Ok((status, text, errors))
+}
+
+/// The last line that names an error, as usage or a backtrace may follow it. Else the very last.
+fn complaint<'a>(text: &'a str, errors: &'a str) -> &'a str {
+    let mut lines = text.lines().chain(errors.lines()).filter(|line| !line.trim().is_empty());
+    let is_error = |line: &&str| line.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("error:"));
+    lines.clone().rfind(is_error).or_else(|| lines.next_back()).unwrap_or_default()
 }
 
 /// Whether a variable would give a way to GitHub, or back to the repository.
