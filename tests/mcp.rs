@@ -97,3 +97,25 @@ fn the_official_client_can_use_it() {
     Run::from(world.command("node", &[script, env!("CARGO_BIN_EXE_docket")]).output().unwrap())
         .ok();
 }
+
+#[test]
+fn an_agent_verifies_the_list() {
+    let world = World::with_debt();
+    world.audit();
+    let mut host = Host::start(&world);
+    assert_has(host.call("read_finding", json!({ "id": "r101" })), "`Fixes r101`");
+    let batch = host.call("get_cases", json!({}));
+    assert_has(&batch["instructions"], "record_verdicts");
+    let answer = json!({
+        "id": "r101", "token": batch["quoted"]["cases"][0]["token"], "deferred": true,
+        "classification": "VALID", "confidence": "high", "reason": "It has no bound.",
+    });
+    let outcome = host
+        .fail("record_verdicts", json!({ "reader": "agent", "answers": [{ "id": 7 }, answer] }));
+    assert_eq!(
+        (&outcome["recorded"], &outcome["quoted"]["refused"][0]["id"]),
+        (&json!(1), &json!("answer 1"))
+    );
+    assert_eq!(host.call("get_cases", json!({}))["quoted"]["cases"], json!([]));
+    assert_eq!(host.call("get_verification", json!({}))["guessed"], 0);
+}

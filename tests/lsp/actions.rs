@@ -109,3 +109,28 @@ fn a_slices_finding_offers_only_its_record() {
     assert_eq!(shown["uri"], uri(world.clone.join(SLICE)));
     assert_eq!(shown["selection"]["start"]["line"], 5);
 }
+
+#[test]
+fn a_finding_is_confirmed_ranked_and_marked_done() {
+    let world = World::with_debt();
+    let (mut editor, queue) = editing_the_queue(&world);
+    let command = |editor: &mut Editor, title: &str| {
+        let offered = editor.actions(&queue, 9).into_iter().find(|action| action["title"] == title);
+        offered.unwrap()["command"].take()
+    };
+    let [confirm, rank, done] =
+        ["Confirm r101 as owed", "Set the priority of r101…", "Mark r101 as done"]
+            .map(|it| command(&mut editor, it));
+    editor.call(EXECUTE, confirm);
+    assert_has(editor.message(), "r101 is confirmed");
+    editor.begin(EXECUTE, rank);
+    editor.answer("window/showMessageRequest", json!({ "title": "LOW" }));
+    assert_has(editor.message(), "LOW at src/queue.rs:10");
+    editor.reply();
+    editor.call(EXECUTE, done);
+    let finding = &world.json(&["show", "r101"])["finding"];
+    assert_eq!(
+        (&finding["classification"], &finding["priority"]),
+        (&json!("RESOLVED"), &json!("LOW"))
+    );
+}
