@@ -56,7 +56,7 @@ pub struct NextParams {
     #[builder(default)]
     #[serde(default)]
     pub scope: Scope,
-    /// By default about 10 cases, or 50 short ones.
+    /// By default as many as an agent takes in at once: up to 10, or 50 short ones, within 18 kB.
     pub limit: Option<usize>,
 }
 

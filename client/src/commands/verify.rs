@@ -45,7 +45,7 @@ pub struct Args {
 enum Command {
     /// Give a reader the next cases that have no verdict; use --json
     Next {
-        /// How many cases [default: 10, or 50 short ones]
+        /// How many cases [default: as many as fit into 18 kB]
         #[arg(long, value_name = "N")]
         limit: Option<usize>,
 

@@ -18,6 +18,8 @@ const LAST_COMMENTS: usize = 8;
 /// Likewise within a comment: "but that can wait" comes last.
 const FIRST_CHARS: usize = 1200;
 const LAST_CHARS: usize = 400;
+/// The same as [`FIRST_CHARS`] for a case, whose verdict is kept and so worth more reading.
+const FIRST_CHARS_OF_A_CASE: usize = 2500;
 /// How many bytes before a finding in a review's body are shown, and around a marked sentence.
 const LEAD_IN: usize = 300;
 const CUT: &str = " […] ";
@@ -33,7 +35,15 @@ pub struct TranscriptComment {
 }
 
 pub fn of_thread(pull: &Pull, comments: &[Comment]) -> Vec<TranscriptComment> {
-    transcribe(pull, comments.iter().map(|comment| (comment, Marks::default())).collect(), 0)
+    transcribe(pull, unmarked(comments), 0, FIRST_CHARS)
+}
+
+pub fn of_short_case(pull: &Pull, comments: &[Comment]) -> Vec<TranscriptComment> {
+    transcribe(pull, unmarked(comments), 0, FIRST_CHARS_OF_A_CASE)
+}
+
+fn unmarked(comments: &[Comment]) -> Vec<(&Comment, Marks)> {
+    comments.iter().map(|comment| (comment, Marks::default())).collect()
 }
 
 /// With the request and the deferral marked, and never cut away.
@@ -49,7 +59,7 @@ pub fn of_finding(pull: &Pull, checked: &Checked) -> Vec<TranscriptComment> {
             .map(str::len)
             .sum(),
     };
-    transcribe(pull, marked.collect(), start)
+    transcribe(pull, marked.collect(), start, FIRST_CHARS_OF_A_CASE)
 }
 
 /// The first comment is read from the offset `start`.
@@ -57,6 +67,7 @@ fn transcribe(
     pull: &Pull,
     mut comments: Vec<(&Comment, Marks)>,
     start: usize,
+    first_chars: usize,
 ) -> Vec<TranscriptComment> {
     let first = comments.first().map(|(comment, _)| comment.id);
     comments.retain(|(comment, _)| Some(comment.id) == first || !marker::is_marker(comment));
@@ -70,7 +81,7 @@ fn transcribe(
     let said = |(at, (comment, marks)): (usize, (&Comment, Marks))| TranscriptComment {
         number: at + 1,
         by: speaker(pull, comment),
-        text: shortened(&comment.body, if at == 0 { start } else { 0 }, marks),
+        text: shortened(&comment.body, if at == 0 { start } else { 0 }, first_chars, marks),
     };
     kept.map(said).collect()
 }
@@ -84,7 +95,7 @@ fn speaker(pull: &Pull, comment: &Comment) -> String {
 }
 
 /// Both ends of `body` from `start` on, and what is marked in it.
-fn shortened(body: &str, start: usize, marks: Marks) -> String {
+fn shortened(body: &str, start: usize, length: usize, marks: Marks) -> String {
     let labelled = match (marks.request, marks.deferral) {
         (Some(one), Some(other)) if one.start < other.end && other.start < one.end => {
             vec![(one.start.min(other.start)..one.end.max(other.end), "request, put off")]
@@ -97,7 +108,7 @@ fn shortened(body: &str, start: usize, marks: Marks) -> String {
     };
     let before = |offset: usize| body.floor_char_boundary(offset.saturating_sub(LEAD_IN));
     let ending = body.char_indices().nth_back(LAST_CHARS - 1).map_or(0, |(offset, _)| offset);
-    let opening = before(start)..start + first_chars(&body[start..], FIRST_CHARS).len();
+    let opening = before(start)..start + first_chars(&body[start..], length).len();
     let around =
         labelled.iter().map(|(it, _)| before(it.start)..body.floor_char_boundary(it.end + LEAD_IN));
     let kept: Vec<Range<usize>> =
@@ -149,7 +160,7 @@ mod tests {
     #[test]
     fn a_long_comment_loses_its_middle() {
         let (start, end) = ("é".repeat(FIRST_CHARS), "ü".repeat(LAST_CHARS));
-        let both_ends = |body: &str| shortened(body, 0, Marks::default());
+        let both_ends = |body: &str| shortened(body, 0, FIRST_CHARS, Marks::default());
         assert_eq!(both_ends(&format!("{start}{end}")), format!("{start}{end}"));
         assert_eq!(both_ends(&format!("{start}x{end}")), format!("{start} […] {end}"));
     }
@@ -159,7 +170,8 @@ mod tests {
         let filler = "x".repeat(3000);
         let body = format!("⟦put off: no⟧ {filler}Later.{filler}");
         let at = body.find("Later.").unwrap();
-        let text = shortened(&body, 0, Marks { request: None, deferral: Some(at..at + 6) });
+        let text =
+            shortened(&body, 0, FIRST_CHARS, Marks { request: None, deferral: Some(at..at + 6) });
         assert!(text.starts_with("[put off: no] x") && text.contains("x⟦put off: Later.⟧x"));
         assert_eq!(text.matches(CUT).count(), 2);
     }

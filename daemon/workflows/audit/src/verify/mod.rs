@@ -17,6 +17,7 @@ use std::path::Path;
 
 use docket_core::findings::Project;
 use docket_core::job::Job;
+use docket_core::model::Session;
 use docket_core::router::Router;
 use docket_proto::verify::{
     Batch, NextParams, RecordParams, Recorded, Scope, Status, StatusParams,
@@ -30,6 +31,8 @@ use crate::indexed::{Indexed, NOTHING_INDEXED};
 /// How many cases a batch has by default, and how many short ones.
 const BATCH: usize = 10;
 const SHORT_BATCH: usize = 50;
+/// Agents cut a command's output at about 30,000 characters, so a default batch ends before that.
+const BATCH_BYTES: usize = 18_000;
 
 pub fn routes(router: &mut Router) {
     router.on(next);
@@ -80,12 +83,19 @@ fn next(job: &Job, params: &NextParams) -> Result<Batch> {
     }
     let mut cases = case::of_findings(&indexed, &queue.findings)?;
     cases.extend(short::cases(&indexed, &queue.threads)?);
+    if params.limit.is_none() {
+        let sizes =
+            cases.iter().map(|case| Session::size_of(&[case])).collect::<Result<Vec<_>>>()?;
+        let totals =
+            sizes.iter().scan(0, |total, size| Some(*total + size).inspect(|sum| *total = *sum));
+        cases.truncate(totals.take_while(|&total| total <= BATCH_BYTES).count().max(1));
+    }
     Ok(Batch::builder()
         .instructions(instructions::for_agent(
             !queue.findings.is_empty(),
             !queue.threads.is_empty(),
         ))
-        .remaining(waiting - queue.len())
+        .remaining(waiting - cases.len())
         .cases(cases)
         .warnings([job.index.take_notices(), indexed.warnings()].concat())
         .build())

@@ -113,7 +113,7 @@ pub fn cases(indexed: &Indexed<'_>, threads: &[Thread]) -> Result<Vec<Case>> {
                 .id(own.finding_id())
                 .token(own.token())
                 .pull_request(case::heading(&pull));
-            let comments = case::remarks(transcript::of_thread(&pull, &thread.comments));
+            let comments = case::remarks(transcript::of_short_case(&pull, &thread.comments));
             cases.push(case.file(&thread.anchor.path).comments(comments).build());
         }
     }

@@ -89,6 +89,8 @@ pub struct Target<'t> {
     names: Vec<&'t str>,
     /// The lines at and beside the place, in each version, that are not found everywhere.
     lines: HashSet<&'t str>,
+    /// The commented line as it was reviewed, unless it is one that is found everywhere.
+    commented: Option<&'t str>,
 }
 
 /// How a commit's diff bears on a case.
@@ -97,6 +99,7 @@ pub struct Bearing {
     /// That of its best hunk.
     pub worth: f64,
     pub is_at_place: bool,
+    pub adds_commented_line: bool,
     /// The best hunks, each with its most telling line.
     best: Vec<(Rc<ReadHunk>, usize)>,
 }
@@ -113,7 +116,9 @@ impl<'t> Target<'t> {
             snippet.around(NEAR).filter(is_telling).map(|line| source.line(line).trim())
         });
         let names = facts.asks.names.iter().map(String::as_str).filter(|name| is_compound(name));
-        Self { query, files, names: names.collect(), lines: lines.collect() }
+        let reviewed = facts.reviewed.as_ref().filter(|it| it.source.weight(it.focus) > 0);
+        let commented = reviewed.map(|it| it.source.line(it.focus).trim());
+        Self { query, files, names: names.collect(), lines: lines.collect(), commented }
     }
 
     pub fn bearing(&self, hunks: &[Rc<ReadHunk>]) -> Bearing {
@@ -121,7 +126,11 @@ impl<'t> Target<'t> {
         weighed.retain(|((worth, _), _)| *worth > 0.0);
         weighed.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
         let best = weighed.iter().take(HUNKS_KEPT);
+        let in_file = hunks.iter().filter(|it| self.files.contains(&*it.hunk.path));
+        let mut added =
+            in_file.flat_map(|it| it.changed.lines()).filter_map(|it| it.strip_prefix('+'));
         Bearing {
+            adds_commented_line: added.any(|line| Some(line.trim()) == self.commented),
             worth: weighed.first().map_or(0.0, |((worth, _), _)| *worth),
             is_at_place: weighed.iter().any(|((_, is_at_place), _)| *is_at_place),
             best: best.map(|(_, it)| (Rc::clone(it), self.focus(&it.hunk.diff))).collect(),

@@ -134,7 +134,11 @@ pub fn rank<'a>(
         if !hunks.is_empty() && !facts.history.is_step(lead.commit) {
             lead.ties.retain(|tie| *tie != Tie::ChangesPlace);
         }
-        if lead.bearing.is_at_place && !lead.ties.contains(&Tie::ChangesPlace) {
+        // Writing the commented line is what the review answered, and no answer to the review.
+        if lead.bearing.adds_commented_line && is_of_own_pull(facts, lead.commit) {
+            lead.ties.retain(|tie| *tie != Tie::ChangesPlace);
+            lead.timeliness *= OWN_PULL_WORTH;
+        } else if lead.bearing.is_at_place && !lead.ties.contains(&Tie::ChangesPlace) {
             lead.ties.push(Tie::ChangesPlace);
             lead.ties.sort();
         }
@@ -240,11 +244,14 @@ pub fn present(facts: &Facts<'_>, ranked: &[Ranked<'_>]) -> Vec<Lead> {
     let leads =
         ranked.iter().zip(room).map(|(Ranked { commit, echo, ties, bearing, .. }, room)| {
             let is_own = is_of_own_pull(facts, commit);
+            let own_part = match bearing.adds_commented_line {
+                true => "brought the reviewed code in",
+                false => "is part of the reviewed pull request",
+            };
             let said = ties
                 .iter()
                 .filter(|tie| **tie != Tie::ChangesFile || !ties.contains(&Tie::ChangesPlace));
-            let mut why =
-                Vec::from_iter(is_own.then(|| "is part of the reviewed pull request".into()));
+            let mut why = Vec::from_iter(is_own.then(|| own_part.into()));
             why.extend(said.map(Tie::phrase));
             why.extend((echo.in_subject > 0).then(|| "shares words with the conversation".into()));
             let pull = match is_own {
