@@ -42,7 +42,25 @@ fn a_thread_is_read_and_acted_on_in_a_floating_window() {
 
 #[test]
 #[ignore = "needs Neovim: tests/with-tools"]
-fn the_language_server_marks_explains_and_dismisses() {
+fn the_case_has_its_marks_leads_and_judge() {
+    run(&World::new(), "case");
+}
+
+#[test]
+#[ignore = "needs Neovim: tests/with-tools"]
+fn findings_are_decided_by_id_link_or_cursor() {
+    run(&with_findings(), "decide");
+}
+
+#[test]
+#[ignore = "needs Neovim: tests/with-tools"]
+fn a_finding_is_edited_by_command_and_by_prompt() {
+    run(&with_findings(), "edit");
+}
+
+#[test]
+#[ignore = "needs Neovim: tests/with-tools"]
+fn the_language_server_marks_explains_and_decides() {
     run(&with_findings(), "lsp");
 }
 

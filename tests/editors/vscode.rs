@@ -21,6 +21,7 @@ const DOCKET: &str = env!("CARGO_BIN_EXE_docket");
 const STATUS: &str = r#"[id="docket.docket.count"]"#;
 const ROWS: &str = ".sidebar .monaco-list-row";
 const MESSAGE: &str = ".sidebar .message";
+const PROMPT: &str = ".quick-input-widget";
 
 #[test]
 #[ignore = "needs Node: tests/with-tools"]
@@ -54,7 +55,7 @@ fn in_a_real_editor() {
     editor.press("Escape", 27);
 
     configure(&world, DOCKET);
-    editor.wait_for(STATUS, "3");
+    editor.wait_for(STATUS, "4");
     editor.click(ROWS, "line 11");
     editor.wait_for(r#"[id="status.editor.selection"]"#, "Ln 11,");
     editor.wait_for(r#"[id="status.problems"]"#, "1");
@@ -66,9 +67,8 @@ fn in_a_real_editor() {
     // A quick fix goes through the language server, and asks for its reason.
     editor.run("Quick Fix");
     editor.click(".action-widget .monaco-list-row", "Dismiss");
-    editor.wait_for(".quick-input-widget", "Why?");
-    editor.enter("The caller bounds it");
-    editor.wait_for(STATUS, "2");
+    editor.answer("Why?", "The caller bounds it");
+    editor.wait_for(STATUS, "3");
     assert_has(docket(&["list", "--all"]), "The caller bounds it");
 
     docket(&["daemon", "stop"]);
@@ -76,14 +76,44 @@ fn in_a_real_editor() {
     let dismissed =
         all["findings"].as_array().unwrap().iter().find(|it| it["decision"].is_object());
     docket(&["reopen", dismissed.unwrap()["id"].as_str().unwrap()]);
-    editor.wait_for(STATUS, "3");
+    editor.wait_for(STATUS, "4");
 
     // The rows change after the count does.
     editor.wait_for(ROWS, "line 11");
-    editor.click(ROWS, "line 5");
+    editor.click(ROWS, "#19");
     editor.wait_for(r#"[id="status.editor.selection"]"#, "Ln 5,");
     editor.click(".sidebar .monaco-list-row.selected .codicon-clock", "");
+    editor.wait_for(STATUS, "3");
+
+    // The cursor is still on the snoozed finding's line.
+    editor.run("docket: Edit");
+    editor.choose("Which finding", "r1110");
+    editor.choose("Edit r1110", "Place");
+    editor.wait_for(ROWS, "line 5 · #11");
+    assert_eq!(docket(&["show", "r1110"])["finding"]["path"], "parcel/checksum.py");
+
+    // While a case is in front, the commands are about its finding.
+    let link = docket(&["show", "r1430"])["finding"]["url"].take();
+    editor.run("docket: Show Case");
+    editor.choose("Which finding", link.as_str().unwrap());
+    editor.wait_for(".editor-instance .view-lines", "Conversation");
+    editor.run("docket: Confirm as Owed");
+    editor.wait_for(ROWS, "confirmed by");
+    editor.run("docket: Edit");
+    editor.choose("Edit r1430", "Assignee");
+    editor.answer("GitHub login", "octocat");
+    editor.wait_for(ROWS, "for octocat");
+    editor.picture("case");
+    editor.run("docket: Mark as Done");
+    editor.answer("How was it done?", "Checked at start-up");
+    editor.answer("Which commit", "HEAD");
     editor.wait_for(STATUS, "2");
+    editor.wait_for(".editor-instance .view-lines", "RESOLVED");
+    let judgment = docket(&["show", "r1430"])["finding"]["judgment"].take();
+    assert_eq!(judgment["reason"], "Checked at start-up");
+    assert!(judgment["proof"]["commit"].is_string());
+    editor.run("docket: Reopen");
+    editor.wait_for(STATUS, "3");
 
     world.write("../sample/.ratchet/review-context/broken.yaml", "findings: [");
     editor.wait_for(MESSAGE, "broken.yaml");
@@ -234,14 +264,26 @@ impl Editor {
         self.press("Enter", 13);
     }
 
+    #[track_caller]
+    fn answer(&mut self, question: &str, text: &str) {
+        self.wait_for(PROMPT, question);
+        self.enter(text);
+    }
+
+    #[track_caller]
+    fn choose(&mut self, question: &str, text: &str) {
+        self.wait_for(PROMPT, question);
+        self.wait_for(&format!("{PROMPT} .monaco-list-row"), "");
+        self.0.call("Input.insertText", json!({ "text": text }));
+        self.wait_for(&format!("{PROMPT} .monaco-list-row.focused"), text);
+        self.press("Enter", 13);
+    }
+
     /// Runs a command from the palette.
     #[track_caller]
     fn run(&mut self, command: &str) {
         self.press("F1", 112);
-        self.wait_for(".quick-input-widget .monaco-list-row", "");
-        self.0.call("Input.insertText", json!({ "text": command }));
-        self.wait_for(".quick-input-widget .monaco-list-row.focused", command);
-        self.press("Enter", 13);
+        self.choose("", command);
     }
 
     fn picture(&mut self, name: &str) {

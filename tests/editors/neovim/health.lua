@@ -19,8 +19,8 @@ vim.cmd("Docket list")
 user.sees("Warning: " .. unindexed)
 
 vim.cmd("Docket lsit")
-user.is_told("Use one of: list, review, show.")
-assert(vim.deep_equal(vim.fn.getcompletion("Docket re", "cmdline"), { "review" }))
+user.is_told("Use one of: confirm, dismiss, done, edit, list, reopen, review, show, snooze.")
+user.completes("Docket re", { "reopen", "review" })
 
 -- From a copy, so that no tags are written into the sources.
 vim.fn.mkdir("../help/doc", "p")

@@ -45,10 +45,22 @@ function M.press(keys)
   vim.api.nvim_feedkeys(vim.keycode(keys), "mtx", false)
 end
 
---- What the user types at each prompt from now on. Nothing cancels it.
-function M.answer(text)
+--- What the user types at the next prompts, in turn. Nothing cancels one.
+function M.answer(...)
+  local texts = { ... }
   vim.ui.input = function(_, done)
-    done(text)
+    done(table.remove(texts, 1))
+  end
+end
+
+--- How the items start that the user picks from the next lists, in turn. Nothing cancels one.
+function M.choose(...)
+  local starts = { ... }
+  vim.ui.select = function(items, options, done)
+    local start = table.remove(starts, 1)
+    done(start and assert(vim.iter(items):find(function(item)
+      return vim.startswith((options.format_item or tostring)(item), start)
+    end), start))
   end
 end
 
@@ -57,6 +69,16 @@ function M.docket(...)
   local run = vim.system({ "docket", "--json", ... }):wait()
   assert(run.code == 0, run.stderr)
   return vim.json.decode(run.stdout, { luanil = { object = true } })
+end
+
+function M.finding(id)
+  return M.docket("show", id).finding
+end
+
+function M.completes(line, expected)
+  M.eventually(expected, function()
+    return vim.fn.getcompletion(line, "cmdline")
+  end)
 end
 
 return M

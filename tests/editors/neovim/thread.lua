@@ -2,7 +2,7 @@ local user = require("support")
 
 local function show()
   vim.cmd("Docket show")
-  user.sees("│ The queue has no bound")
+  user.sees("▶ The queue has no bound")
   assert(vim.api.nvim_win_get_config(0).relative == "editor")
 end
 
@@ -12,7 +12,7 @@ vim.fn.cursor(11, 1)
 show()
 user.sees("follow-up.\n│ �[2J� vim: set tabstop=3:")
 user.sees(">   10 │         self.waiting.push_back(upload);")
-user.sees(user.docket("show", "r101").finding.evidence[1].text)
+user.sees(user.finding("r101").evidence[1].text)
 assert(vim.bo.tabstop == 8 and not vim.bo.modifiable)
 
 vim.ui.open = function(url)
@@ -25,10 +25,10 @@ show()
 user.answer(nil)
 user.press("d")
 show()
-assert(user.docket("show", "r101").finding.decision == nil)
+assert(user.finding("r101").decision == nil)
 user.press("2s")
 user.is_told("r101 is snoozed until ")
-local ends = user.docket("show", "r101").finding.decision["until"]:sub(1, 10)
+local ends = user.finding("r101").decision["until"]:sub(1, 10)
 assert(ends <= os.date("!%Y-%m-%d", os.time() + 2 * 24 * 60 * 60), ends)
 
 -- A request survives the daemon that it was meant for.
@@ -38,7 +38,7 @@ user.sees("snoozed until " .. ends)
 user.answer("Capped upstream")
 user.press("d")
 user.is_told("r101 is dismissed. Commit .docket/decisions/r101.json")
-assert(user.docket("show", "r101").finding.decision.reason == "Capped upstream")
+assert(user.finding("r101").decision.reason == "Capped upstream")
 
 local slice = "planning/code-reviews/needs-review/reviewed/"
   .. "2026-01-05-code-review-core-slice-01-100% #sure.md"

@@ -11,7 +11,7 @@ return {
     -- The server can offer only a few fixed reasons.
     ["docket.dismiss"] = function(command)
       local finding = command.arguments[1]
-      require("docket.decide").dismiss(finding.root, finding.id)
+      require("docket.decide").dismiss(finding.root, { finding.id }, {})
     end,
   },
 }

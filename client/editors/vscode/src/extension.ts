@@ -2,8 +2,10 @@
 
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
+import { type Action, actions, run } from "./actions";
+import { CaseDocuments } from "./case";
 import { Feed } from "./feed";
-import { type Target, languageClient } from "./language";
+import { languageClient } from "./language";
 import { type Entry, failure, survey } from "./overview";
 import { Program } from "./program";
 import { Problem } from "./protocol";
@@ -13,6 +15,8 @@ const SETTING = "docket.program";
 
 class Extension {
   private readonly view = new FindingsView();
+  private readonly cases = new CaseDocuments(() => this.feeds);
+  readonly actions = actions(this.cases);
   private readonly log = vscode.window.createOutputChannel("docket", { log: true });
   private feeds: Feed[] = [];
   private client?: LanguageClient;
@@ -30,17 +34,15 @@ class Extension {
     for (const feed of this.feeds) void feed.refresh();
   }
 
-  /** Has the language server act on a row of the view, as it does for a code action. */
-  async act(action: string, { root, finding }: Entry): Promise<void> {
+  async act(action: Action, from?: Entry | vscode.Uri): Promise<void> {
     // The view can be ready before the server's commands are.
     await this.turn;
-    const target: Target = { root, id: finding.id };
-    await vscode.commands.executeCommand(`docket.${action}`, target);
+    await run(action, this.feeds, this.cases, from);
   }
 
   async close(): Promise<void> {
     await this.inTurn(() => this.stop());
-    vscode.Disposable.from(this.view, this.log).dispose();
+    vscode.Disposable.from(this.view, this.cases, this.log).dispose();
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
@@ -60,7 +62,10 @@ class Extension {
       void offerSetting(problem);
       return;
     }
-    const show = () => this.view.show(survey(this.feeds));
+    const show = () => {
+      this.view.show(survey(this.feeds));
+      this.cases.refresh();
+    };
     const folders = vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === "file") ?? [];
     this.feeds = folders.map(({ uri }) => new Feed(program, uri.fsPath, show));
     show();
@@ -92,10 +97,10 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     commands.registerCommand("docket.restart", () => extension.restart()),
     commands.registerCommand(REVEAL, async (entry: Entry) => {
-      if (!(await reveal(entry))) await extension.act("openThread", entry);
+      if (!(await reveal(entry))) await extension.act(extension.actions.openThread, entry);
     }),
-    ...["openThread", "snooze", "dismiss"].map((action) =>
-      commands.registerCommand(`docket.findings.${action}`, (entry: Entry) => extension.act(action, entry)),
+    ...Object.entries(extension.actions).map(([name, action]) =>
+      commands.registerCommand(`docket.findings.${name}`, (from?: Entry | vscode.Uri) => extension.act(action, from)),
     ),
     workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(SETTING) && extension.restart()),
     workspace.onDidChangeWorkspaceFolders(() => extension.restart()),

@@ -2,11 +2,23 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { Connection } from "./connection";
-import type { Program } from "./program";
+import type { Printed, Program } from "./program";
 import { type Clock, type Finding, type FindingList, Problem } from "./protocol";
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
+const REOPENED_KINDS = ["done", "confirmed", "dismissed", "snoozed"];
+
+/** A finding's id or link, and the folder in which it means something. */
+export interface Subject {
+  feed: Feed;
+  id: string;
+}
+
+/** One feed of each project that gave a list. Two folders of one project have the same findings. */
+export function projects(feeds: readonly Feed[]): Feed[] {
+  return [...new Map(feeds.filter(({ list }) => list).map((feed) => [feed.root, feed])).values()];
+}
 
 export class Feed {
   /** Undefined until the first answer. A problem replaces the list, which may no longer be true. */
@@ -23,6 +35,15 @@ export class Feed {
     private readonly changed: () => void,
   ) {
     void this.follow();
+  }
+
+  get list(): FindingList | undefined {
+    return this.state instanceof Problem ? undefined : this.state;
+  }
+
+  /** The project's, once that is known. */
+  get root(): string {
+    return this.list?.root ?? this.folder;
   }
 
   /** Asks again. Calls during a request become one more request. */
@@ -44,14 +65,34 @@ export class Feed {
 
   /** Where a finding is in the unsaved text of its file. */
   async lineIn(finding: Finding, file: string, unsaved: string): Promise<number | null> {
-    const params = { root: this.folder, paths: [file], unsaved };
-    const list = await this.connection?.call<FindingList>("findings.list", params).catch(() => undefined);
+    const list = await this.call<FindingList>("findings.list", { paths: [file], unsaved }).catch(() => undefined);
     return (list?.findings.find(({ id }) => id === finding.id) ?? finding).line;
+  }
+
+  /** By id or link, whether it is open or not. */
+  async find(id: string): Promise<Finding> {
+    return (await this.call<{ finding: Finding }>("findings.show", { id })).finding;
+  }
+
+  /** Those with a decision that can be taken back. */
+  async decided(): Promise<Finding[]> {
+    const { findings } = await this.call<FindingList>("findings.list", { all: true });
+    return findings.filter(({ judgment }) => judgment && REOPENED_KINDS.includes(judgment.kind));
+  }
+
+  /** Runs one of docket's commands on a finding, for the sake of its wording. */
+  print(command: "show" | "reopen", id: string): Promise<Printed> {
+    return this.program.print("-C", this.root, command, "--", id);
   }
 
   dispose(): void {
     this.disposal.abort();
     this.connection?.close();
+  }
+
+  private async call<T>(method: string, params: object): Promise<T> {
+    if (!this.connection) throw new Problem("daemon", "The daemon is out of reach", "Try again in a moment.");
+    return this.connection.call<T>(method, { root: this.folder, ...params });
   }
 
   private async follow(): Promise<void> {

@@ -3,12 +3,17 @@
 import * as vscode from "vscode";
 import { LanguageClient, type Middleware, RevealOutputChannelOn } from "vscode-languageclient/node";
 import type { Program } from "./program";
+import { type Answers, howUrgent, whyDismiss } from "./questions";
+
+const QUESTIONS: Record<string, typeof whyDismiss | undefined> = {
+  "docket.dismiss": whyDismiss,
+  "docket.edit": howUrgent,
+};
 
 /** The one argument of the server's commands. */
-export interface Target {
+export interface Target extends Answers {
   root: string;
   id: string;
-  reason?: string;
 }
 
 export function languageClient(program: Program, outputChannel: vscode.LogOutputChannel): LanguageClient {
@@ -21,15 +26,13 @@ export function languageClient(program: Program, outputChannel: vscode.LogOutput
   });
 }
 
-/** The protocol cannot ask for free text, so a dismissal gets its reason here. */
+/** The protocol cannot ask for free text, and puts its choices in a corner, so code actions ask here. */
 const executeCommand: Middleware["executeCommand"] = async (command, args, next): Promise<unknown> => {
   const target = args[0] as Target | undefined;
-  if (command !== "docket.dismiss" || !target || target.reason) return next(command, args);
-  const reason = await vscode.window.showInputBox({
-    title: `Dismiss ${target.id}`,
-    prompt: "Why? The reason goes into .docket/decisions/, for the team to read.",
-    ignoreFocusOut: true,
-    validateInput: (text) => (text.trim() ? undefined : "A dismissal needs a reason."),
-  });
-  return reason === undefined ? undefined : next(command, [{ ...target, reason: reason.trim() }]);
+  const question = QUESTIONS[command];
+  if (!question || !target || Object.keys(target).some((key) => key !== "root" && key !== "id")) {
+    return next(command, args);
+  }
+  const answers = await question(target.id);
+  return answers && next(command, [{ ...target, ...answers }]);
 };

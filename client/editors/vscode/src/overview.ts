@@ -40,7 +40,7 @@ export function survey(feeds: readonly Feed[]): Overview {
   const roots = new Set<string>();
   const warnings: string[] = [];
   const basis: string[] = [];
-  const places = new Set(feeds.map(({ state, folder }) => (state && "root" in state ? state.root : folder)));
+  const places = new Set(feeds.map(({ root }) => root));
   const prefix = (folder: string, separator: string) => (places.size > 1 ? basename(folder) + separator : "");
 
   for (const feed of feeds) {

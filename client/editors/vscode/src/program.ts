@@ -8,6 +8,12 @@ import { Problem } from "./protocol";
 export const MISSING = "missing_program";
 /** Longer than docket itself waits for a daemon. */
 const PATIENCE_MS = 60_000;
+const MOST_OUTPUT_BYTES = 64 << 20;
+
+export interface Printed {
+  text: string;
+  warnings: string[];
+}
 
 export class Program {
   readonly path: string;
@@ -33,12 +39,22 @@ export class Program {
     throw new Problem("daemon", stderr.trim() || "docket named no socket", "Run `docket doctor`.");
   }
 
-  private run(...args: string[]): Promise<{ stdout: string; stderr: string }> {
+  /** What a command tells a person. */
+  async print(...args: string[]): Promise<Printed> {
+    const { stdout, stderr, hasFailed } = await this.run(...args);
+    const told = (label: string) =>
+      stderr.split("\n").flatMap((line) => (line.startsWith(label) ? [line.slice(label.length)] : []));
+    if (hasFailed) throw new Problem("daemon", told("error: ")[0] ?? "docket gave no answer", told("hint: ")[0]);
+    return { text: stdout, warnings: told("warning: ") };
+  }
+
+  private run(...args: string[]): Promise<{ stdout: string; stderr: string; hasFailed: boolean }> {
     return new Promise((resolve, reject) => {
-      const options = { cwd: this.folder, timeout: PATIENCE_MS, windowsHide: true };
+      const env = { ...process.env, NO_COLOR: "1" };
+      const options = { cwd: this.folder, env, timeout: PATIENCE_MS, maxBuffer: MOST_OUTPUT_BYTES, windowsHide: true };
       execFile(this.path, args, options, (error, stdout, stderr) => {
         // A number is an exit status, and then the output says what went wrong.
-        if (typeof error?.code !== "string") resolve({ stdout, stderr });
+        if (typeof error?.code !== "string") resolve({ stdout, stderr, hasFailed: error !== null });
         else reject(this.missing(error.code === "ENOENT" ? "was not found" : "cannot be run"));
       }).stdin?.end();
     });

@@ -14,6 +14,15 @@ export interface Finding {
   author: string | null;
   url: string | null;
   record: { name: string; label: string } | null;
+  assignee: string | null;
+  /** Null while the status is docket's guess. */
+  judgment: Judgment | null;
+}
+
+export interface Judgment {
+  kind: string;
+  who: string;
+  disputed: boolean;
 }
 
 export interface Coverage {

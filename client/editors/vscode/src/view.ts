@@ -4,6 +4,7 @@ import { realpathSync } from "node:fs";
 import { posix, relative, resolve, sep } from "node:path";
 import * as vscode from "vscode";
 import { type Entry, type Group, type Overview, headline } from "./overview";
+import { remarks } from "./wording";
 
 export const REVEAL = "docket.findings.reveal";
 
@@ -90,21 +91,21 @@ function groupItem({ key, path, file }: Group): vscode.TreeItem {
 }
 
 function entryItem(entry: Entry): vscode.TreeItem {
-  const { id, source, pr, record, line, pending, priority, author, url, ...finding } = entry.finding;
-  const origin = record ? `${source} ${record.name} ${record.label}` : pr && `#${pr}`;
-  const remarks = [line && `line ${line}`, origin, pending && "pending"].filter(Boolean).join(" · ");
+  const { id, source, record, priority, author, url, ...finding } = entry.finding;
+  const description = remarks(entry.finding);
 
   const item = new vscode.TreeItem(finding.suggested_title);
   item.id = `${entry.root}\n${id}`;
-  item.description = remarks;
+  item.description = description;
   item.iconPath = ICONS[priority];
   item.tooltip = [
     finding.suggested_title,
-    `${priority} · ${id} · ${remarks}`,
+    `${priority} · ${id} · ${description}`,
     `${author ?? "reviewer"}: ${finding.reviewer_quote}`,
   ].join("\n\n");
-  item.accessibilityInformation = { label: `${priority}: ${finding.suggested_title}, ${remarks}` };
-  item.contextValue = [(url ?? record) && "linked", source === "review" && "review"].filter(Boolean).join(" ");
+  item.accessibilityInformation = { label: `${priority}: ${finding.suggested_title}, ${description}` };
+  const traits = ["finding", (url ?? record) && "linked", source === "review" && "review"];
+  item.contextValue = traits.filter(Boolean).join(" ");
   item.command = { command: REVEAL, title: "Go to Finding", arguments: [entry] };
   return item;
 }

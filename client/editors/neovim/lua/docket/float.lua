@@ -18,13 +18,13 @@ function Float.open(keys)
   local legend = {}
   for _, key in ipairs(vim.list_extend(vim.list_slice(keys), { { "q", "close", close } })) do
     vim.keymap.set("n", key[1], key[3], { buffer = self.buffer, nowait = true, desc = key[2] })
-    table.insert(legend, key[1] .. " " .. key[2])
+    vim.list_extend(legend, { { " " .. key[1], "Special" }, { " " .. key[2] .. " " } })
   end
   vim.keymap.set("n", "<Esc>", close, { buffer = self.buffer, desc = "close" })
 
   local config = { relative = "editor", row = 0, col = 0, width = 1, height = 1, style = "minimal" }
   config.border = vim.list_contains({ "", "none" }, vim.o.winborder) and "rounded" or nil
-  config.footer, config.footer_pos = " " .. table.concat(legend, " · ") .. " ", "center"
+  config.footer, config.footer_pos = legend, "center"
   self.window = vim.api.nvim_open_win(self.buffer, true, config)
 
   local buffer, window = vim.bo[self.buffer], vim.wo[self.window][0]

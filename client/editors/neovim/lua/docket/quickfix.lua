@@ -2,6 +2,7 @@
 
 local rpc = require("docket.rpc")
 local ui = require("docket.ui")
+local wording = require("docket.wording")
 
 local M = {}
 
@@ -13,14 +14,13 @@ local function item(root, project, finding)
   if not path and finding.record then
     path, line = finding.record.file, finding.record.line
   end
-  local origin = ui.origin(finding) .. (finding.pending and ", not merged yet" or "")
   local title = finding.priority .. " " .. finding.suggested_title
   return {
     filename = path and vim.fs.joinpath(root, path),
     -- A pending finding's line is one of another branch.
     lnum = not finding.pending and line or 0,
     valid = path ~= nil,
-    text = ui.printable(("%s (%s, %s)"):format(title, finding.id, origin)),
+    text = ui.printable(("%s (%s)"):format(title, wording.remarks(finding))),
     user_data = { docket = { root = project, id = finding.id } },
   }
 end

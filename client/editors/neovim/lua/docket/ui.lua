@@ -17,20 +17,8 @@ function M.place(path, line)
   return path and line and ("%s:%d"):format(path, line) or path
 end
 
---- "#12", or the gate's run or the sliced review.
-function M.origin(finding)
-  if finding.record then
-    return finding.source .. " " .. finding.record.name
-  end
-  return finding.pr and "#" .. finding.pr or finding.source
-end
-
 function M.date(time)
   return time:sub(1, #"2000-01-01")
-end
-
-function M.silenced(decision)
-  return decision["until"] and "snoozed until " .. M.date(decision["until"]) or "dismissed"
 end
 
 function M.tell(text, level)
@@ -69,7 +57,8 @@ end
 function M.root(path)
   path = path or M.file()
   if not path then
-    return require("docket.quickfix").root_in_view() or vim.fn.getcwd()
+    local shown = vim.b.docket_finding
+    return shown and shown.root or require("docket.quickfix").root_in_view() or vim.fn.getcwd()
   end
   while vim.fn.isdirectory(path) == 0 and path ~= vim.fs.dirname(path) do
     path = vim.fs.dirname(path)
