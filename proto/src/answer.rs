@@ -237,7 +237,7 @@ pub struct Message {
 }
 
 /// A few lines of a file.
-#[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Excerpt {
     pub path: String,

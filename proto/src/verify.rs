@@ -107,6 +107,8 @@ pub struct Remark {
 pub struct CodeFacts {
     /// The lines as they were reviewed. `>` marks the commented one.
     pub then: Option<String>,
+    /// The same place when the pull request was merged, unless it reads the same at HEAD.
+    pub merged: Option<String>,
     /// Where they are at HEAD, as `PATH:LINE`.
     pub place: Option<String>,
     /// The function or section around that place.

@@ -49,6 +49,11 @@ fn a_fix_elsewhere_is_the_first_lead_and_its_names_are_traced() {
     ]
     .map(|it| text.find(it).unwrap());
     assert!(places.is_sorted(), "{text}");
+
+    world.commit("Tidy up", &[(QUEUE_PATH, QUEUE)]);
+    let shown = world.json(&["show", "r101"]);
+    assert_has(&shown["details"]["notes"], "was removed by ");
+    assert_has(&shown["leads"], "removes the note at the place");
 }
 
 #[test]
@@ -72,4 +77,26 @@ fn a_case_keeps_the_deferral_of_a_long_thread_and_stays_small() {
     assert_has(&case, "I'll cap it in a follow-up.⟧");
     assert!(case.len() < 8000, "{case}");
     assert!(!case.contains("VALID"), "the guess is in {case}");
+}
+
+#[test]
+fn a_case_shows_the_code_as_merged_and_what_a_comment_answers() {
+    let world = World::new();
+    let draft = QUEUE.replace("log_arrival(&upload.name)", "log_arrival(&upload)");
+    let pull = reviewed(&world).thread(QUEUE_PATH, &draft, PUSH, DEFERRAL);
+    let pull = pull.comment("reviewer", "The worker pool is never resized.").updated(days_ago(9));
+    world.github.put(pull.comment("author", "I'll resize the pool in a follow-up PR."));
+    world.commit("Wake all", &[(QUEUE_PATH, &QUEUE.replace("wake_one_worker", "wake_all"))]);
+    world.audit();
+
+    let case = |id: &str| cases(&world, &[]).into_iter().find(|it| it["id"] == id).unwrap();
+    let code = &case("r101")["code"];
+    assert_has(&code["merged"], "wake_one_worker");
+    assert_has(&code["facts"], "changed between the review and the merge");
+    let comments = &case("c104-1")["comments"];
+    assert_eq!(
+        comments[2],
+        json!({"by": "reviewer, earlier", "text": "The worker pool is never resized."})
+    );
+    assert_eq!(comments[3]["by"], "author (pull request author), after the merge");
 }

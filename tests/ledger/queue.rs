@@ -105,7 +105,8 @@ fn nothing_here_stays_in_the_index_and_a_readers_find_goes_into_the_repository()
     say(&world, "r103", json!({"title": "Wake a worker"}));
     assert_eq!(ids(&world.json(&["list"])), ["r101", "r103"]);
     assert_eq!(state(&world, "r103"), "VALID rules");
-    assert!(cases(&world, &[])[1]["code"].is_object());
+    world.commit("Drop the queue", &[(QUEUE_PATH, "")]);
+    assert_eq!(waiting(&world, &[]), ["r103"], "a sure guess does not spare it the whole case");
     say(&world, "r103", json!({}));
     assert_eq!((state(&world, "r103"), verdict_files(&world).len()), ("VALID reader".into(), 1));
     assert_eq!(world.findings_from_scratch(), world.audit()["findings"]);

@@ -48,7 +48,8 @@ fn a_sound_proof_closes_a_finding_as_the_readers_word() {
     assert!(keys.is_sorted(), "{text}");
     fs::remove_file(file).unwrap();
     world.set("DOCKET_NOW", days_ago(-9).to_string());
-    record_as(&world, "agent", &[answer]).ok();
+    let fenced = format!("```json\n{}\n```\n", json!({"reader": "agent", "answers": [answer]}));
+    world.typing(&fenced, &["verify", "record", "-"]).ok();
     assert_eq!(fs::read_to_string(file).unwrap(), text);
 }
 

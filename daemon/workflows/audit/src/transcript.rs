@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use docket_proto::Excerpt;
+use docket_proto::{Excerpt, Signal};
 use docket_reviews::pull::{Comment, Pull};
 use docket_text::first_chars;
 use serde::Serialize;
@@ -59,6 +59,10 @@ pub fn of_finding(pull: &Pull, checked: &Checked) -> Vec<TranscriptComment> {
             .map(str::len)
             .sum(),
     };
+    // Mere agreement is often to a change that was then made, and must not be called more.
+    let is_worded = checked.finding.signal != Signal::NeedsHuman;
+    let marked = marked
+        .map(|(it, marks)| (it, Marks { deferral: marks.deferral.filter(|_| is_worded), ..marks }));
     transcribe(pull, marked.collect(), start, FIRST_CHARS_OF_A_CASE)
 }
 
@@ -86,12 +90,14 @@ fn transcribe(
     kept.map(said).collect()
 }
 
-fn speaker(pull: &Pull, comment: &Comment) -> String {
-    match &comment.author {
+pub fn speaker(pull: &Pull, comment: &Comment) -> String {
+    let is_late = pull.merged_at.is_some_and(|merged_at| comment.created_at > merged_at);
+    let name = match &comment.author {
         Some(login) if comment.author == pull.author => format!("{login} (pull request author)"),
         Some(login) => login.clone(),
         None => "a deleted account".into(),
-    }
+    };
+    if is_late { format!("{name}, after the merge") } else { name }
 }
 
 /// Both ends of `body` from `start` on, and what is marked in it.
@@ -108,6 +114,8 @@ fn shortened(body: &str, start: usize, length: usize, marks: Marks) -> String {
     };
     let before = |offset: usize| body.floor_char_boundary(offset.saturating_sub(LEAD_IN));
     let ending = body.char_indices().nth_back(LAST_CHARS - 1).map_or(0, |(offset, _)| offset);
+    // A comment that is short enough is read whole, as its start often names the subject.
+    let start = if body.len() <= length { 0 } else { start };
     let opening = before(start)..start + first_chars(&body[start..], length).len();
     let around =
         labelled.iter().map(|(it, _)| before(it.start)..body.floor_char_boundary(it.end + LEAD_IN));

@@ -22,6 +22,8 @@ pub enum Wait {
     /// No reader has judged its status.
     #[default]
     ForFirstLook,
+    /// A reader saw only its conversation, and found work put off.
+    ForWholeCase,
     /// Its verdict has lapsed.
     Again,
     /// Unless the case is still in one of the states that were judged.
@@ -258,7 +260,8 @@ impl Overlay<'_> {
         match (states.is_empty(), self.checked.lapsed.is_empty()) {
             (false, _) => Wait::IfChanged(states),
             (true, false) => Wait::Again,
-            (true, true) => Wait::ForFirstLook,
+            (true, true) if current.is_empty() => Wait::ForFirstLook,
+            (true, true) => Wait::ForWholeCase,
         }
     }
 

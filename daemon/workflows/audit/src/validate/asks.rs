@@ -19,6 +19,8 @@ const DOCUMENTATION_REACH: usize = 300;
 /// Shorter names are all over a tree, so a search for them shows nothing.
 const SHORTEST_PLAIN_NAME: usize = 4;
 const SHORTEST_COMPOUND_NAME: usize = 5;
+const SNIPPET_LENGTH: std::ops::Range<usize> = 8..60;
+const MOST_SNIPPETS: usize = 4;
 /// How far the sentence around a reference is read to each side, in bytes.
 const SENTENCE_REACH: usize = 1000;
 
@@ -64,6 +66,8 @@ pub struct Asks {
     pub suggestion: Option<Vec<String>>,
     /// Names from code that the conversation uses.
     pub names: Vec<String>,
+    /// Its code spans of several words, such as `(int, long)`, which may stand in the code as they are.
+    pub snippets: Vec<String>,
     pub terms: TermSet,
     pub wants_removal: bool,
     pub wants_addition: bool,
@@ -114,8 +118,21 @@ impl Asks {
         let texts = topic.iter().copied().flat_map(Parts::texts);
         let openings: Vec<_> = texts.map(|text| first_chars(text, SUBJECT_REACH)).collect();
         let asks_removal = REMOVAL.is_match(&KEEPING.replace_all(&concern.prose, ""));
+        let is_snippet = |span: &&String| {
+            SNIPPET_LENGTH.contains(&span.len())
+                && span.split(|c| !is_name_char(c)).filter(|it| it.len() > 1).count() > 1
+        };
+        let mut snippets: Vec<_> = all()
+            .flat_map(|it| &it.spans)
+            .filter(is_snippet)
+            .take(MOST_SNIPPETS)
+            .cloned()
+            .collect();
+        snippets.sort();
+        snippets.dedup();
         Self {
             names,
+            snippets,
             terms: terms::of_subject(&openings.join(" ")),
             wants_removal: asks_removal || suggestion.as_ref().is_some_and(Vec::is_empty),
             wants_documentation: topic.iter().any(|parts| {

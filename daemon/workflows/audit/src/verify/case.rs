@@ -2,12 +2,13 @@
 
 use docket_core::git::objects::Objects;
 use docket_core::lines::fitting;
+use docket_core::model::Session;
 use docket_proto::verify::{Case, CodeFacts, Remark};
 use docket_proto::{Evidence, EvidenceKind, Excerpt, Result};
 use docket_reviews::pull::Pull;
 use docket_text::{abridged, first_chars};
 
-use crate::candidate::Spot;
+use super::surroundings;
 use crate::detail::{REVIEWED_MARGIN, code_now, code_then};
 use crate::finding::Checked;
 use crate::indexed::Indexed;
@@ -16,12 +17,12 @@ use crate::transcript::{self, TranscriptComment, listing};
 use crate::validate::Dossier;
 
 /// In bytes.
+const ROOM: usize = 8500;
 const ROOM_THEN: usize = 700;
-const ROOM_NOW: usize = 2200;
+const ROOM_MERGED: usize = 900;
+const ROOM_NOW: usize = 2600;
 /// In characters.
 const LONGEST_LINE: usize = 200;
-const LONGEST_REPEAT: usize = 300;
-const MOST_REPEATS: usize = 2;
 const MOST_FACTS: usize = 6;
 const TOKEN_DIGITS: usize = 12;
 const COMMIT_DIGITS: usize = 10;
@@ -45,31 +46,44 @@ pub fn of_findings(indexed: &Indexed<'_>, findings: &[Checked]) -> Result<Vec<Ca
         let texts = |all: &[Evidence]| all.iter().map(|it| it.text.clone()).collect();
         let code = CodeFacts::builder()
             .maybe_then(then.map(|it| within(it, ROOM_THEN)))
+            .maybe_merged(dossier.as_merged.code.clone().map(|it| within(it, ROOM_MERGED)))
             .maybe_place(place)
             .maybe_now(now.map(|it| within(it, ROOM_NOW)))
             .names(texts(&dossier.names))
             .notes(texts(&dossier.notes))
-            .facts(facts(checked));
+            .facts([dossier.as_merged.facts.clone(), facts(checked)].concat());
+        let conversation = remarks(transcript::of_finding(&pull, checked));
         let mut leads = dossier.leads.clone();
         leads.iter_mut().for_each(|lead| lead.commit.truncate(COMMIT_DIGITS));
-        cases.push(
-            Case::builder()
-                .id(&finding.id)
-                .token(token(checked, &seen, &dossier)?)
-                .pull_request(heading(&pull))
-                .maybe_file(finding.original_path.as_ref())
-                .comments(
-                    remarks(transcript::of_finding(&pull, checked))
-                        .into_iter()
-                        .chain(repeats(&pull, checked))
-                        .collect(),
-                )
-                .code(code.build())
-                .leads(leads)
-                .build(),
-        );
+        let case = Case::builder()
+            .id(&finding.id)
+            .token(token(checked, &seen, &dossier)?)
+            .pull_request(heading(&pull))
+            .maybe_file(finding.original_path.as_ref())
+            .comments(
+                [
+                    surroundings::before(&pull, checked),
+                    conversation,
+                    surroundings::after(&pull, checked),
+                ]
+                .concat(),
+            )
+            .code(code.build())
+            .leads(leads)
+            .build();
+        cases.push(trimmed(case)?);
     }
     Ok(cases)
+}
+
+/// A large case loses hunks, those of its weakest leads first, and keeps the best one.
+fn trimmed(mut case: Case) -> Result<Case> {
+    while Session::size_of(&[&case])? > ROOM
+        && case.leads.iter().map(|it| it.hunks.len()).sum::<usize>() > 1
+    {
+        case.leads.iter_mut().rev().find_map(|lead| lead.hunks.pop());
+    }
+    Ok(case)
 }
 
 /// It outlives commits that have nothing to do with the case, and other readers' verdicts.
@@ -108,18 +122,6 @@ pub fn remarks(comments: Vec<TranscriptComment>) -> Vec<Remark> {
         .collect()
 }
 
-/// The last word of other threads that raise the same concern, as one of them may put it off.
-fn repeats(pull: &Pull, checked: &Checked) -> impl Iterator<Item = Remark> {
-    let spots = checked.finding.aliases.iter().filter_map(|id| Spot::of(id, pull));
-    let last_words = spots
-        .filter(|spot| spot.thread_id().is_some())
-        .filter_map(|spot| transcript::of_thread(pull, spot.conversation(pull)).pop());
-    last_words.take(MOST_REPEATS).map(|said| {
-        let by = format!("{}, in another thread on the same point", said.by);
-        Remark::builder().by(by).text(abridged(&said.text, LONGEST_REPEAT)).build()
-    })
-}
-
 /// What the names and notes do not say already. Another reader's word would only be echoed.
 fn facts(checked: &Checked) -> Vec<String> {
     let confirmed = checked.confirmation.as_ref().map(|it| {
@@ -129,7 +131,9 @@ fn facts(checked: &Checked) -> Vec<String> {
         )
     });
     let is_new = |it: &&Evidence| {
-        ![EvidenceKind::Record, EvidenceKind::Name, EvidenceKind::Todo].contains(&it.kind)
+        let only_retells = it.kind == EvidenceKind::Reply && it.commit.is_none();
+        !only_retells
+            && ![EvidenceKind::Record, EvidenceKind::Name, EvidenceKind::Todo].contains(&it.kind)
     };
     let own = checked.finding.evidence.iter().filter(is_new).map(|it| it.text.clone());
     confirmed.into_iter().chain(own).take(MOST_FACTS).collect()

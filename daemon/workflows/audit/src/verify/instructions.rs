@@ -5,14 +5,14 @@ const DEFERRED: &str = "\
 - Yes: a promised follow-up; a reviewer's leave to do it later or in another pull request; a point \
 that is granted but called out of scope; a TODO or a ticket in place of the change; the rest of \
 something partly done; a suggestion that was agreed and then merged without. It stays yes if the \
-work has been done since.
+work has been done since, or in another pull request that was merged first.
 - No: done in the same pull request as a matter of course; refused or withdrawn; a question that \
 was answered; a comment that nobody took up; musing that names no change; \"later\" or \"scope\" \
-said of the program. A later comment overrides an earlier one.";
+said of the program; work in another project. A later comment overrides an earlier one.";
 
 const CLASSIFICATION: &str = "\
 `classification`, if it is deferred, by the code at HEAD:
-- VALID: still not done. Also the answer, with low confidence, when you cannot tell.
+- VALID: still not done, or only in part. Also the answer, with low confidence, when you cannot tell.
 - RESOLVED: done, here or elsewhere, perhaps in another way than proposed. Changed lines, a closed \
 ticket or a promise prove nothing.
 - STALE: moot, as the code was deleted or rebuilt. Code that moved is not stale.
@@ -23,7 +23,8 @@ comment, with the `path` of a file that it changes. Add a `quote` if you see a l
 HEAD that shows the work and was not there at the review; a quote alone also does.
 
 In a case, ⟦…⟧ marks what seems to ask for the work and to put it off. `code.then` is the code as \
-reviewed and `code.now` the same place at HEAD; `>` marks the commented line. `code.names` says what \
+reviewed, `code.merged` the same place as merged if it has changed since, and `code.now` docket's \
+best guess at that place at HEAD; `>` marks the commented line. `code.names` says what \
 became of each name mentioned. `leads` are the later commits most likely to have done the work. \
 They are ranked by words and files, and often none of them did.";
 
@@ -37,7 +38,7 @@ sentence. `title` is the work that was put off, as an order of at most 70 charac
 
 const FOR_AGENT: &str = "\
 Answer every case with `docket verify record FILE` or the tool `record_verdicts`, and ask for more \
-until `remaining` is 0 and no case is left:
+until no case comes (`remaining` counts those after this batch):
 {\"reader\": \"your model's name\", \"answers\": [{\"id\": \"…\", \"token\": \"…\", \"deferred\": true, \
 \"classification\": \"RESOLVED\", \"confidence\": \"high\", \"title\": \"…\", \"reason\": \"…\", \
 \"proof\": {\"commit\": \"…\", \"path\": \"…\", \"quote\": \"…\"}}]}
@@ -46,7 +47,7 @@ Copy `id` and `token` from the case. Optional: `impact`, `severity` (critical, w
 elsewhere than `code.place`.";
 
 const OWN_LOOK_UPS: &str = "\
-If the case does not decide it, look: `git grep` for a name, `git log -S`, `git show` a lead. Change no file.";
+Most cases decide themselves. If one does not, look: `git grep` for a name, `git log -S`, `git show` a lead. Change no file.";
 
 const LOOK_UPS: &str = "\
 If the case does not decide it and the item's `look_ups_left` is above 0, list up to 4 `look_ups`, \

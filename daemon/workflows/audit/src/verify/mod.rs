@@ -12,6 +12,7 @@ mod proof;
 mod queue;
 mod record;
 mod short;
+mod surroundings;
 
 use std::path::Path;
 

@@ -71,7 +71,7 @@ pub fn is_in_part(id: &str, scope: &Scope) -> bool {
 }
 
 pub fn was_judged(checked: &Checked) -> bool {
-    !matches!(checked.wait, Wait::ForFirstLook)
+    !matches!(checked.wait, Wait::ForFirstLook | Wait::ForWholeCase)
 }
 
 fn may_wait(Checked { finding, wait, .. }: &Checked) -> bool {
@@ -80,7 +80,7 @@ fn may_wait(Checked { finding, wait, .. }: &Checked) -> bool {
             finding.classification == Classification::Valid
                 || finding.verdict_confidence != Confidence::High
         }
-        Wait::Again | Wait::IfChanged(_) => true,
+        Wait::ForWholeCase | Wait::Again | Wait::IfChanged(_) => true,
         Wait::No | Wait::Never => false,
     }
 }

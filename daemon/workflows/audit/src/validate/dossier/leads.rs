@@ -9,7 +9,7 @@ use docket_core::lines::NEAR;
 use docket_proto::Result;
 use docket_proto::verify::Lead;
 use docket_reviews::pull::references;
-use docket_text::abridged;
+use docket_text::{abridged, first_chars};
 
 use super::hunks::{Bearing, Patches, Target};
 use super::mentions::Mention;
@@ -25,14 +25,16 @@ const SHORT_LIST: usize = 20;
 const MOST_OF_ONE_STEP: usize = 2;
 /// A subject with this many of the conversation's terms speaks of the same thing.
 const TELLING_TERMS: usize = 2;
-/// A commit that comes at once counts double, and half of that gain is gone after this many days.
-const HALF_LIFE_DAYS: f64 = 120.0;
+/// A follow-up comes within days or within months. Each of those adds a commit's score once more,
+/// and half of that gain is gone after this long.
+const HALF_LIVES_IN_DAYS: [f64; 2] = [5.0, 120.0];
 /// The worth of a diff's terms at which they double a commit's score.
 const DOUBLING_WORTH: f64 = 12.0;
 /// The reviewed pull request's own commits resemble the conversation whether they mend it or not.
 const OWN_PULL_WORTH: f64 = 0.3;
-/// How many bytes of hunks each lead may show, from the best one down.
-const HUNK_BYTES: [usize; 3] = [1300, 700, 400];
+/// How many bytes of hunks each telling lead may show, from the best one down, and each other one.
+const HUNK_BYTES: [usize; 5] = [1600, 900, 600, 400, 400];
+const HUNK_BYTES_OF_OTHERS: [usize; 5] = [700, 350, 0, 0, 0];
 const LONGEST_SUBJECT: usize = 120;
 
 /// What ties a commit to a review, apart from its words. The strongest comes first.
@@ -40,6 +42,7 @@ const LONGEST_SUBJECT: usize = 120;
 enum Tie {
     LinksConversation,
     NamedInReply,
+    RemovesNote,
     Adds(String),
     Removes(String),
     ChangesPlace,
@@ -53,7 +56,7 @@ impl Tie {
     fn weight(&self) -> f64 {
         match self {
             Self::LinksConversation | Self::NamedInReply => 5.0,
-            Self::Adds(_) | Self::Removes(_) => 2.5,
+            Self::RemovesNote | Self::Adds(_) | Self::Removes(_) => 3.5,
             Self::ChangesPlace | Self::CitesPull => 2.0,
             Self::Names(_) | Self::ChangesFile => 1.5,
         }
@@ -62,7 +65,8 @@ impl Tie {
     fn phrase(&self) -> String {
         match self {
             Self::LinksConversation => "links this conversation".into(),
-            Self::NamedInReply => "is named in a reply".into(),
+            Self::NamedInReply => "is named in the conversation".into(),
+            Self::RemovesNote => "removes the note at the place".into(),
             Self::Adds(name) => format!("adds `{name}`"),
             Self::Removes(name) => format!("removes `{name}`"),
             Self::ChangesPlace => "changes the commented code".into(),
@@ -100,7 +104,7 @@ pub fn rank<'a>(
     messages: &mut Messages<'a>,
     patches: &mut Patches,
     facts: &Facts<'a>,
-    mentions: &[Mention<'a>],
+    [mentions, notes]: &[Vec<Mention<'a>>; 2],
 ) -> Result<Vec<Ranked<'a>>> {
     let later = later_commits(facts);
     let terms: Vec<_> = later.iter().map(|commit| messages.terms(commit)).collect();
@@ -116,6 +120,9 @@ pub fn rank<'a>(
             false => ties.retain(|tie| *tie != Tie::ChangesPlace),
         }
         ties.extend(own_ties(facts, mentions, commit));
+        let removes_note =
+            notes.iter().any(|it| matches!(it.turn, Some((by, false)) if by.oid == commit.oid));
+        ties.extend(removes_note.then_some(Tie::RemovesNote));
         ties.sort();
         ties.dedup_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b));
         let (echo, timeliness) = (query.echo(terms), timeliness(facts, commit));
@@ -217,6 +224,9 @@ fn own_ties(facts: &Facts<'_>, mentions: &[Mention<'_>], commit: &Commit) -> Vec
     let is_claimed = facts.case.candidate.claims.iter().any(
         |claim| matches!(&claim.kind, ClaimKind::DoneInCommit(oid) if commit.oid.starts_with(oid)),
     );
+    let comments = facts.case.candidate.origin.spot.conversation(facts.case.pull);
+    let is_claimed =
+        is_claimed || comments.iter().any(|it| it.body.contains(first_chars(&commit.oid, 7)));
     let of_names = mentions.iter().filter_map(|mention| match mention.turn {
         Some((by, true)) if by.oid == commit.oid => Some(Tie::Adds(mention.name.clone())),
         Some((by, false)) if by.oid == commit.oid => Some(Tie::Removes(mention.name.clone())),
@@ -236,11 +246,12 @@ fn timeliness(facts: &Facts<'_>, commit: &Commit) -> f64 {
     }
     let since = facts.landing.map_or(facts.case.raised_at(), |landing| landing.time);
     let days = commit.time.duration_since(since).as_hours().max(0) as f64 / 24.0;
-    1.0 + (-days / HALF_LIFE_DAYS).exp2()
+    1.0 + HALF_LIVES_IN_DAYS.iter().map(|half_life| (-days / half_life).exp2()).sum::<f64>()
 }
 
 pub fn present(facts: &Facts<'_>, ranked: &[Ranked<'_>]) -> Vec<Lead> {
-    let room = HUNK_BYTES.into_iter().chain(std::iter::repeat(0));
+    let room = ranked.iter().zip(HUNK_BYTES.into_iter().zip(HUNK_BYTES_OF_OTHERS));
+    let room = room.map(|(lead, (much, little))| if lead.is_telling() { much } else { little });
     let leads =
         ranked.iter().zip(room).map(|(Ranked { commit, echo, ties, bearing, .. }, room)| {
             let is_own = is_of_own_pull(facts, commit);

@@ -13,7 +13,7 @@ use crate::validate::code::Code;
 use crate::validate::facts::Facts;
 use crate::validate::locate::CodeLocation;
 use crate::validate::search::MOST_FILES;
-use crate::validate::source::{has_name, is_remark};
+use crate::validate::source::{has_name, is_name_char, is_remark};
 
 const MOST_SHOWN: usize = 8;
 /// How often a name is followed from one file into another.
@@ -36,16 +36,20 @@ struct Sighting {
     /// The nearest to the place, or else the first in code.
     best: Option<Match>,
     is_in_commented_file: bool,
+    /// A longer name that it is part of, if it stands nowhere alone.
+    within: Option<String>,
 }
 
-/// Those that changed come first.
+/// The names that are worth showing, those that changed first; and one entry for each of `notes`.
 pub fn trace<'a>(
     code: &mut Code<'a>,
     messages: &Messages<'a>,
     facts: &Facts<'a>,
+    notes: &[&str],
     head: &str,
-) -> Result<Vec<Mention<'a>>> {
-    let names: Vec<_> = facts.asks.names.iter().map(String::as_str).collect();
+) -> Result<[Vec<Mention<'a>>; 2]> {
+    let names = facts.asks.names.iter().chain(&facts.asks.snippets).map(String::as_str);
+    let names: Vec<_> = names.chain(notes.iter().copied()).collect();
     let merge = facts.landing.map(|landing| facts.history.step(landing.step));
     let checkout = code.checkout;
     let (then, now) = std::thread::scope(|scope| {
@@ -67,14 +71,24 @@ pub fn trace<'a>(
             let commit = turning.find(code, messages, path.into(), merge.step)?;
             mention.turn = commit.map(|commit| (commit, is_added));
         }
-        // An everyday word that is still all over the tree shows nothing.
-        if is_compound(name) || mention.now.files < MOST_FILES {
-            mentions.push(mention);
-        }
+        mentions.push(mention);
     }
+    let notes = mentions.split_off(mentions.len() - notes.len());
+    let comments = facts.case.candidate.origin.spot.conversation(facts.case.pull);
+    let is_login = |name: &str| comments.iter().any(|it| it.body.contains(&format!("@{name}")));
+    // A name that is still all over the tree shows nothing. Nor does a login, or sample code.
+    mentions.retain(|Mention { name, then, now, turn }| {
+        let was_never_there = now.files + then.as_ref().map_or(0, |it| it.files) == 0;
+        let is_no_code = was_never_there && (is_login(name) || is_snippet(name));
+        !is_no_code && (turn.is_some() || now.files < MOST_FILES)
+    });
     mentions.sort_by_key(|it| (it.turn.is_none(), !it.is_specific()));
     mentions.truncate(MOST_SHOWN);
-    Ok(mentions)
+    Ok([mentions, notes])
+}
+
+fn is_snippet(name: &str) -> bool {
+    !name.chars().all(is_name_char)
 }
 
 impl Sighting {
@@ -86,7 +100,10 @@ impl Sighting {
         };
         let rank = |it: &&&Match| (distance(it).unwrap_or(u32::MAX), is_remark(&it.text));
         let best = own.iter().min_by_key(rank).map(|&it| it.clone());
+        let words = all.iter().flat_map(|it| it.text.split(|c| !is_name_char(c)));
+        let within = words.take_while(|_| own.is_empty()).find(|word| word.contains(name));
         Self {
+            within: within.map(String::from),
             files: own.iter().map(|it| &it.path).collect::<HashSet<_>>().len(),
             lines: own.len(),
             is_in_commented_file: best.as_ref().and_then(distance).is_some(),
@@ -107,9 +124,13 @@ impl Sighting {
 }
 
 impl Mention<'_> {
+    pub fn at_head(&self) -> Option<&Match> {
+        self.now.best.as_ref()
+    }
+
     /// Whether it is one thing's name, and not a word.
     pub fn is_specific(&self) -> bool {
-        is_compound(&self.name) && self.now.files < MOST_FILES
+        (is_compound(&self.name) || is_snippet(&self.name)) && self.now.files < MOST_FILES
     }
 
     /// The file in which it came (true) or went, and whether that holds for the whole tree.
@@ -119,7 +140,7 @@ impl Mention<'_> {
             (0, 0) => return None,
             (0, _) => (now, true, true),
             (_, 0) => (then, false, true),
-            _ if !is_compound(&self.name) => return None,
+            _ if !is_compound(&self.name) && !is_snippet(&self.name) => return None,
             _ if now.is_in_commented_file && !then.is_in_commented_file => (now, true, false),
             _ if then.is_in_commented_file && !now.is_in_commented_file => (then, false, false),
             _ => return None,
@@ -139,6 +160,7 @@ impl Mention<'_> {
             Some(then) => format!("`{name}` is {now}; at the merge it was {}.", then.phrase()),
             None => format!("`{name}` is {now}."),
         };
+        text.extend(self.now.within.as_ref().map(|longer| format!(" It is part of `{longer}`.")));
         if let Some(((commit, is_added), (path, _, in_tree))) = self.turn.zip(self.change()) {
             let (verb, direction) = if is_added { ("Added", "to") } else { ("Removed", "from") };
             let file = if in_tree { String::new() } else { format!(" {direction} {path}") };

@@ -2,6 +2,7 @@
 //!
 //! It costs too much to keep current for every finding, so it is compiled when a case is asked for.
 
+mod as_merged;
 mod hunks;
 mod leads;
 mod mentions;
@@ -15,6 +16,7 @@ use docket_proto::{Evidence, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use self::as_merged::AsMerged;
 use self::hunks::Patches;
 use self::messages::Messages;
 use super::code::Code;
@@ -34,6 +36,7 @@ pub struct Dossier {
     pub runners_up: Vec<String>,
     pub names: Vec<Evidence>,
     pub notes: Vec<Evidence>,
+    pub as_merged: AsMerged,
     /// The commit that brought the reviewed code in.
     pub landing: Option<String>,
     /// The main line when the concern was raised, without the pull request.
@@ -68,8 +71,9 @@ pub fn compile(
             continue;
         }
         let facts = Facts::follow(&mut code, case)?;
-        let mentions = mentions::trace(&mut code, &messages, &facts, head)?;
-        let ranked = leads::rank(&mut code, &mut messages, &mut patches, &facts, &mentions)?;
+        let traced = mentions::trace(&mut code, &messages, &facts, &notes::then(&facts), head)?;
+        let ranked = leads::rank(&mut code, &mut messages, &mut patches, &facts, &traced)?;
+        let [mentions, notes] = &traced;
         let (shown, others) = ranked.split_at(ranked.len().min(LEADS_SHOWN));
         let telling = |leads: &[leads::Ranked<'_>]| {
             leads.iter().filter(|it| it.is_telling()).map(|it| it.commit.oid.clone()).collect()
@@ -84,7 +88,8 @@ pub fn compile(
             telling: telling(shown),
             runners_up: telling(others),
             names: mentions.iter().map(mentions::Mention::evidence).collect(),
-            notes: notes::then_and_now(checkout, &facts, head),
+            notes: notes::then_and_now(&facts, notes),
+            as_merged: AsMerged::of(&mut code, &messages, &facts)?,
             landing: facts.landing.map(|commit| commit.oid.clone()),
             base,
         });

@@ -1,10 +1,11 @@
 //! The TODO and FIXME notes at the place, then and now.
 
-use docket_core::git::Checkout;
 use docket_proto::{Evidence, EvidenceKind};
 use docket_text::abridged;
 
+use super::mentions::Mention;
 use crate::validate::asks::is_todo;
+use crate::validate::clues::named;
 use crate::validate::facts::Facts;
 use crate::validate::snippet::Snippet;
 
@@ -13,24 +14,32 @@ const REACH: usize = 12;
 const MOST_NOTES: usize = 3;
 const LONGEST_NOTE: usize = 160;
 
-pub fn then_and_now(checkout: &Checkout<'_>, facts: &Facts<'_>, head: &str) -> Vec<Evidence> {
+/// Those that stood at the place in the review or in the merge.
+pub fn then<'f>(facts: &'f Facts<'_>) -> Vec<&'f str> {
     let merged = facts.merged.as_ref().and_then(|place| place.lines.as_ref());
     let mut then = Vec::new();
     for (_, note) in merged.into_iter().chain(&facts.reviewed).flat_map(notes_at) {
         then.extend(Some(note).filter(|note| !then.contains(note)));
     }
     then.truncate(MOST_NOTES);
-    let at_head = checkout.grep(head, &then, None);
+    then
+}
+
+/// `traced` has one entry for each note of [`then`].
+pub fn then_and_now(facts: &Facts<'_>, traced: &[Mention<'_>]) -> Vec<Evidence> {
+    let then = then(facts);
     let now = facts.now.as_ref();
     let evidence = |text: String| Evidence::builder().kind(EvidenceKind::Todo).text(text);
 
     let mut notes = Vec::new();
-    for note in &then {
-        let copies = at_head.iter().filter(|it| it.text.contains(note));
-        let copy = copies.min_by_key(|it| now.is_none_or(|now| now.file.path != it.path));
-        let fate =
-            copy.map_or("is gone".into(), |it| format!("is still at {}:{}", it.path, it.line));
-        let text = format!("The note \"{}\" {fate}.", abridged(note, LONGEST_NOTE));
+    for note in traced {
+        let copy = note.at_head();
+        let fate = match (copy, note.turn) {
+            (Some(it), _) => format!("is still at {}:{}", it.path, it.line),
+            (None, Some((commit, _))) => format!("was removed by {}", named(commit)),
+            (None, None) => "is gone".into(),
+        };
+        let text = format!("The note \"{}\" {fate}.", abridged(&note.name, LONGEST_NOTE));
         let (path, line) = copy.map(|it| (&it.path, it.line)).unzip();
         notes.push(evidence(text).maybe_path(path).maybe_line(line).build());
     }
