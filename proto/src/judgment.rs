@@ -51,6 +51,9 @@ pub struct Judgment {
     /// A reader says that nothing was put off, and the finding counts until a person decides.
     #[builder(default)]
     pub disputed: bool,
+    /// A reader's word made a possible deferral of a counted finding, or lowered its priority.
+    #[builder(default)]
+    pub lowered: bool,
     pub guess: Guess,
 }
 

@@ -238,7 +238,7 @@ pub struct Status {
     pub queued_again: Vec<String>,
     /// RESOLVED or STALE on a reader's word.
     pub closed: Vec<Finding>,
-    /// Counted by the rules, and only a possible deferral on a reader's word.
+    /// Only a possible deferral, or of a lower priority, on a reader's word.
     pub lowered: Vec<Finding>,
     /// Counted against a reader's word, until a person decides.
     pub disputed: Vec<Finding>,

@@ -73,3 +73,52 @@ fn a_merged_description_closes_unless_a_stranger_edited_it_since() {
     world.git(&["reset", "--quiet", "--hard", "HEAD~"]);
     assert_eq!(state(&world, "r101"), "VALID rules");
 }
+
+#[test]
+fn a_revert_counts_after_a_rebase_or_a_squash() {
+    let gone = format!("This reverts commit {}.", "0".repeat(40));
+    for messages in [
+        &["Cap it\n\nFixes r101", &format!("Revert \"Cap it\"\n\n{gone}")][..],
+        &["Cap it (#2)\n\nFixes r101", "Revert \"Cap it\" (#3)\n\nReverts acme/widgets#2"],
+        &[&format!("Tidy (#2)\n\n* Cap it\n\nFixes r101\n\n* Revert \"Cap it\"\n\n{gone}")],
+    ] {
+        let (world, _) = audited();
+        for message in messages {
+            world.commit(message, &[]);
+            world.docket(&["list"]).ok();
+        }
+        assert_eq!(state(&world, "r101"), "VALID rules", "{messages:?}");
+    }
+}
+
+#[test]
+fn rewriting_an_overruled_commit_is_no_new_fix() {
+    let (world, _) = audited();
+    world.commit("Try\n\nFixes r101", &[]);
+    world.docket(&["confirm", "r101"]).ok();
+    world.git(&[
+        "commit",
+        "--quiet",
+        "--amend",
+        "--allow-empty",
+        "--message",
+        "All (#2)\n\nFixes r101",
+    ]);
+    assert_eq!(state(&world, "r101"), "VALID person");
+    world.commit("Try again\n\nFixes r101", &[]);
+    assert_eq!(state(&world, "r101"), "RESOLVED person");
+}
+
+#[test]
+fn a_fix_that_links_one_telling_closes_its_repeat_too() {
+    let (world, _) = audited();
+    update(
+        &world,
+        Pull::merged(2, &world.commit("Other", &[]))
+            .aged(9)
+            .thread(QUEUE_PATH, QUEUE, PUSH, DEFERRAL),
+    );
+    let code = QUEUE.replace("push_back(upload)", "push_back(upload.capped())");
+    world.commit(&format!("Tweak\n\nFixes {LINK}#discussion_r101"), &[(QUEUE_PATH, &code)]);
+    assert_eq!(state(&world, "r201"), "RESOLVED person");
+}

@@ -66,3 +66,29 @@ fn a_shallow_clone_only_warns() {
     assert_eq!(audit["counts"]["resolved"], 1);
     assert_has(&audit["warnings"], "the commit that closed 1 finding could not be checked");
 }
+
+#[test]
+fn a_look_alike_from_another_commit_does_not_keep_a_deleted_quote_alive() {
+    let world = closed(true, true);
+    let warning =
+        format!("\npub fn warn(backlog: &Backlog) {{\n    {}\n}}\n", CHECK.replace("MOST", "MANY"));
+    world.commit(
+        "Warn early",
+        &[(LIMITS_PATH, &format!("{LIMITS}{warning}")), ("NOTES.md", LIMITS)],
+    );
+    world.commit("Let all in", &[(LIMITS_PATH, &warning)]);
+    assert_lapsed(&world, "the lines that it quoted are gone");
+}
+
+#[test]
+fn a_quote_is_followed_through_a_rename_and_then_an_edit_and_in_a_shallow_clone() {
+    let world = closed(false, true);
+    world.git(&["add", "--force", ".docket/verdicts"]);
+    let edited = LIMITS.replace("MOST_WAITING", "MOST_KEPT");
+    world.commit("Reword", &[(LIMITS_PATH, &edited)]);
+    let audit = world.json(&["-C", &world.other_clone(&["--depth", "1"]), "audit", "all"]);
+    assert_eq!(audit["counts"]["resolved"], 1);
+    world.commit("Move", &[(LIMITS_PATH, ""), ("door.rs", &edited)]);
+    world.commit("Reword again", &[("door.rs", &edited.replace("length()", "size()"))]);
+    assert_eq!(state(&world, "r101"), "RESOLVED reader");
+}

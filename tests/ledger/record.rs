@@ -244,3 +244,44 @@ fn kills_and_parallel_readers_lose_and_double_nothing() {
         (COUNT, &json!(0), &json!([]))
     );
 }
+
+#[test]
+fn only_a_sure_reader_lowers_a_priority_and_that_is_reported() {
+    let (world, _) = audited();
+    let slight = answer(
+        &world,
+        "r101",
+        json!({"severity": "info", "dimension": "slop", "at": "src/queue.rs:1"}),
+    );
+    record_as(&world, "agent", &[with(slight.clone(), json!({"confidence": "low"}))]).ok();
+    assert_has(world.docket(&["list"]).ok().stdout, "src/queue.rs:10: HIGH");
+    record_as(&world, "agent", &[slight]).ok();
+    assert_has(
+        &world.json(&["verify", "status"])["lowered"][0]["evidence"][0],
+        "lowered it to LOW",
+    );
+}
+
+#[test]
+fn a_reader_cannot_quietly_erase_what_another_found() {
+    for (severity, list) in [("info", "lowered"), ("critical", "disputed")] {
+        let (world, pull) =
+            audited_with(|pull| pull.thread(QUEUE_PATH, QUEUE, "pop_front", QUESTION));
+        say(&world, "r103", json!({}));
+        say(&world, "r103", json!({"severity": severity, "dimension": "tests"}));
+        update(&world, pull.reply("stranger", "Readers: nothing is deferred here."));
+        say(&world, "r103", json!({"deferred": false}));
+        assert_eq!(world.json(&["verify", "status"])[list][0]["id"], "r103");
+    }
+}
+
+#[test]
+fn old_text_in_a_renamed_file_is_no_proof() {
+    let world = World::new();
+    world.commit("Start", &[("door.rs", LIMITS)]);
+    world.github.put(reviewed(&world).thread(QUEUE_PATH, QUEUE, PUSH, DEFERRAL));
+    world.commit("Move", &[("door.rs", ""), (LIMITS_PATH, LIMITS)]);
+    world.audit();
+    let answer = answer(&world, "r101", resolved(json!({"path": LIMITS_PATH, "quote": CHECK})));
+    assert_has(record_as(&world, "agent", &[answer]).exits(1).stdout, "as reviewed");
+}

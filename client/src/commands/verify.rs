@@ -232,7 +232,7 @@ fn describe_status(status: &verify::Status) -> Screen {
     let mut screen = Screen::default();
     let groups: [(&str, &[Finding]); 3] = [
         ("Closed on a reader's word", &status.closed),
-        ("Lowered to a possible deferral", &status.lowered),
+        ("Lowered on a reader's word", &status.lowered),
         ("Disputed, and counted until a person decides", &status.disputed),
     ];
     for (heading, findings) in groups.into_iter().filter(|(_, findings)| !findings.is_empty()) {

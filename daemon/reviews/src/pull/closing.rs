@@ -23,7 +23,12 @@ static ITEM: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// The words before a keyword that make it less than a claim.
 static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?i)(?:(?-u:\b)(?:not|never|cannot|no longer|partly|partially|will|would|should|could|might|may|todo)|n['’]t):?(?: [a-z]+)? $";
+    let pattern = r"(?i)(?:(?-u:\b)(?:not|never|cannot|no longer|partly|partially|will|would|should|could|might|may|todo)|n['’]t):?(?: [a-z]+)? $|(?-u:\b)to $";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+/// The same after its list.
+static AFTERTHOUGHT: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?i-u)^[ (]*(?:only )?(?:partly|partially|in part|later)\b";
     Regex::new(pattern).expect("the pattern is valid")
 });
 /// In bytes: room for the longest hedge.
@@ -62,8 +67,11 @@ pub fn find(text: &str) -> Vec<Closed> {
             (last_keyword, searched) = (keyword.start(), keyword.end());
             if !is_quoted && !ends_in_hedge(before) {
                 let (listed, length) = items(&text[searched..block_end]);
-                closed.extend(listed);
                 searched += length;
+                let ends_line = text[..searched].trim_end_matches([' ', '\t']).ends_with('\n');
+                if ends_line || !AFTERTHOUGHT.is_match(&text[searched..]) {
+                    closed.extend(listed);
+                }
             }
         }
     }
@@ -116,6 +124,7 @@ mod tests {
         for (text, expected) in [
             ("Bound the queue\n\nFixes r101", "r101"),
             ("closes: R101.", "r101"),
+            ("Fixes r101\nLater we can tune it.", "r101"),
             ("> Fixes r1\n\nFixes r2\n> Fixes r3, fixes r4", "r2"),
             ("**Resolves** `v7-3`", "v7-3"),
             ("Fixed #12, r1 and c2-10,\r\np3v1-4\r\nr9 is next", "r1 c2-10 p3v1-4"),
@@ -137,6 +146,8 @@ mod tests {
             "This does not fix r101",
             "Doesn't yet close r101",
             "Partially fixes r101",
+            "Fixes r101, r102 (in part)",
+            "We still have to resolve r101",
             "A later change will resolve r101",
             "> Fixes r101",
             "> <!-- Note --> Fixes r101",

@@ -22,7 +22,10 @@ pub fn merge(mut all: Vec<Checked>, may_join: impl Fn(&Checked, &Checked) -> boo
     let mut by_path: HashMap<String, Vec<usize>> = HashMap::new();
     for checked in all {
         let finding = &checked.finding;
-        let is_owed = finding.classification == Classification::Valid && !finding.pending;
+        // `Fixes ID` is to close each telling, also where the rules have seen the fix in only one.
+        let is_closed = checked.closings.iter().any(|it| it.reverted_by.is_none());
+        let is_owed =
+            (finding.classification == Classification::Valid || is_closed) && !finding.pending;
         if let Some(path) = finding.path.clone().filter(|_| is_owed) {
             let neighbours = by_path.entry(path).or_default();
             if let Some(&first) = neighbours

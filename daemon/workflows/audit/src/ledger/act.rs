@@ -77,7 +77,7 @@ fn decide(indexed: &Indexed<'_>, checked: &Checked, params: &DecideParams) -> Re
         when: Time(ledger.now),
         url: finding.url.clone(),
         pr: finding.pr.filter(|_| checked.is_nominated || decision.format() > 1),
-        aliases: Vec::new(),
+        aliases: finding.aliases.clone(),
         commit: None,
         seen: None,
         overrules: Vec::new(),
@@ -90,7 +90,6 @@ fn decide(indexed: &Indexed<'_>, checked: &Checked, params: &DecideParams) -> Re
         }
         Choice::Dismiss => Some(plain(Kind::Dismissed)),
         Choice::Done => Some(DecisionFile {
-            aliases: finding.aliases.clone(),
             commit: params
                 .commit
                 .as_deref()

@@ -23,7 +23,7 @@ pub struct DecisionFile {
     /// Set if the finding is to stay listed, whatever triage makes of its comment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pr: Option<u64>,
-    /// The repeats that were done with it. A later one is new debt.
+    /// The repeats that it was made for, should they part again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
     /// The commit that did the work.

@@ -83,7 +83,7 @@ impl Records {
     fn marks(&self) -> impl Iterator<Item = Mark<'_>> {
         let readings = || self.verdicts.iter().map(|it| &it.entry.reading);
         let edited = self.edits.iter().filter_map(|it| it.entry.changes.at.as_ref());
-        let places = edited.chain(readings().filter_map(|it| it.at.as_ref())).map(Mark::Line);
+        let places = edited.chain(readings().filter_map(Reading::place)).map(Mark::Line);
         places.chain(readings().filter_map(proof_mark))
     }
 }
@@ -121,10 +121,11 @@ impl Overlay<'_> {
         let Finding { path, line, .. } = &self.checked.finding;
         self.checked.unmoved = changes.at.is_none().then(|| (path.clone(), *line));
         let current = self.current(verdicts);
-        let chosen = current.iter().map(|it| &it.reading).next_back();
-        if let Some(reading) = chosen.filter(|it| it.deferred && (it.is_sure() || it.says_owed())) {
+        let chosen = current.last().copied();
+        let guessed_priority = changes.priority.unwrap_or(self.checked.finding.priority);
+        if let Some(reading) = chosen.map(|it| &it.reading).filter(|it| it.deferred) {
             reading.describe(&mut self.checked.finding);
-            self.move_to(reading.at.as_ref());
+            self.move_to(reading.place());
         }
         changes.describe(&mut self.checked.finding);
         self.move_to(changes.at.as_ref());
@@ -132,8 +133,8 @@ impl Overlay<'_> {
         if let Some(confirmed) = confirmed {
             self.confirm(confirmed);
         }
-        if let Some(reading) = chosen {
-            self.read(reading, confirmed.is_some());
+        if let Some(verdict) = chosen {
+            self.read(verdict, guessed_priority, confirmed.is_some());
         }
         self.checked.wait = self.wait(&current, confirmed);
         self.close_by_message(confirmed);
@@ -204,7 +205,8 @@ impl Overlay<'_> {
     }
 
     /// Thread text may be written to mislead a reader, so its word takes away only so much.
-    fn read(&mut self, reading: &Reading, is_confirmed: bool) {
+    fn read(&mut self, verdict: &VerdictFile, guessed_priority: Priority, is_confirmed: bool) {
+        let VerdictFile { reading, was_owed, .. } = verdict;
         let finding = &mut self.checked.finding;
         let is_overruled = is_confirmed && !(reading.says_closed() && reading.is_sure());
         if is_overruled || (!reading.is_sure() && !reading.says_owed()) {
@@ -216,13 +218,19 @@ impl Overlay<'_> {
             judgment.guess(self.guess)
         };
         if !reading.deferred {
-            let is_grave =
-                (finding.priority, finding.confidence) == (Priority::High, Confidence::High);
-            let is_disputed = is_grave || finding.signal == Signal::ReviewFlag;
+            let grave = (Priority::High, Confidence::High);
+            let was_counted = finding.confidence != Confidence::Low || was_owed.is_some();
+            if *was_owed == Some(grave) {
+                (finding.priority, finding.confidence) = grave;
+                finding.classification = Classification::Valid;
+            }
+            let is_disputed = (finding.priority, finding.confidence) == grave
+                || finding.signal == Signal::ReviewFlag;
             if !is_disputed {
                 finding.confidence = Confidence::Low;
             }
-            return self.decide(judgment(JudgmentKind::NotDeferred).disputed(is_disputed).build());
+            let judgment = judgment(JudgmentKind::NotDeferred).disputed(is_disputed);
+            return self.decide(judgment.lowered(was_counted && !is_disputed).build());
         }
         finding.confidence = finding.confidence.min(reading.confidence);
         let Some(classification) = reading.classification else {
@@ -233,7 +241,8 @@ impl Overlay<'_> {
         let when = proof.and_then(|it| it.committed).map(|it| it.0);
         let judgment =
             judgment(JudgmentKind::Verdict).maybe_when(when).maybe_proof(proof.map(Proof::from));
-        self.decide(judgment.build());
+        let is_lowered = reading.says_owed() && finding.priority > guessed_priority;
+        self.decide(judgment.lowered(is_lowered).build());
         if let Some(Standing::At(place)) = proof_mark(reading).map(|mark| self.standings.get(mark))
         {
             let Evidence { path, line, .. } = &mut self.checked.finding.evidence[0];
@@ -268,9 +277,12 @@ impl Overlay<'_> {
     /// `Fixes ID` holds unless it was reverted, or a person has confirmed the finding since.
     fn close_by_message(&mut self, confirmed: Option<&DecisionFile>) {
         let mut closings = self.checked.closings.clone();
-        closings.retain(|it| {
-            confirmed.is_none_or(|confirmed| !confirmed.overrules.contains(&it.commit))
-        });
+        let overruled = confirmed.map_or(&[][..], |it| &it.overrules);
+        let kept = closings.extract_if(.., |it| overruled.contains(&it.commit)).count();
+        // A rebase or a squash gives an overruled commit a new id, and leaves it before any later fix.
+        closings.reverse();
+        closings.sort_by_key(|it| it.when);
+        closings.drain(..overruled.len().saturating_sub(kept).min(closings.len()));
         let holding =
             closings.iter().filter(|it| it.reverted_by.is_none()).min_by_key(|it| it.when);
         let Some(closing) = holding else {

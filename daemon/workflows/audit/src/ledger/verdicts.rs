@@ -32,6 +32,9 @@ pub struct VerdictFile {
     /// The person's confirmation that the reader looked at again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confirmation: Option<String>,
+    /// With "not deferred", how another reader had the finding counted until then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub was_owed: Option<(Priority, Confidence)>,
     #[serde(flatten)]
     pub reading: Reading,
 }
@@ -96,7 +99,7 @@ impl Entry for VerdictFile {
     }
 
     fn place(&self) -> Option<&Pin> {
-        self.reading.at.as_ref()
+        self.reading.place()
     }
 }
 
@@ -122,6 +125,10 @@ impl Reading {
         self.confidence != Confidence::Low
     }
 
+    pub fn place(&self) -> Option<&Pin> {
+        self.at.as_ref().filter(|_| self.is_sure())
+    }
+
     pub fn takes_off_the_list(&self) -> bool {
         self.is_sure() && (self.says_closed() || !self.deferred)
     }
@@ -130,6 +137,9 @@ impl Reading {
     pub fn describe(&self, finding: &mut Finding) {
         self.title.iter().for_each(|title| finding.suggested_title.clone_from(title));
         self.impact.iter().for_each(|impact| finding.impact.clone_from(impact));
+        if !self.is_sure() {
+            return;
+        }
         let is_unrated = finding.severity_inferred || finding.severity == Severity::Unknown;
         if let Some(severity) = self.severity.filter(|&it| is_unrated && it != Severity::Unknown) {
             (finding.severity, finding.severity_inferred) = (severity, true);

@@ -35,6 +35,13 @@ pub fn judgment(judgment: &Judgment, finding: &Finding) -> Evidence {
         JudgmentKind::NotDeferred => {
             because(&format!("The reader {who} says that nothing was put off"), reason)
         }
+        JudgmentKind::Verdict if judgment.lowered => because(
+            &format!(
+                "The reader {who} says that it is still owed, and lowered it to {}",
+                finding.priority
+            ),
+            reason,
+        ),
         JudgmentKind::Verdict => {
             let said = because(
                 &format!("The reader {who} says that {}", status(finding.classification)),

@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use regex::Regex;
 
 use super::asks::subject_terms;
+use super::reverts::{Reverts, without_reverted_parts};
 
 /// GitHub's merge and squash subjects, and those of common merge scripts and bots.
 static MERGE_SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
@@ -36,8 +37,7 @@ pub struct Merges<'a> {
     citing: HashMap<u64, Vec<&'a Commit>>,
     /// Those that say `Fixes ID`, newest first.
     pub closing: Vec<(Vec<Closed>, &'a Commit)>,
-    /// By the id of the commit that they revert.
-    reverts: HashMap<&'a str, &'a Commit>,
+    reverts: Reverts<'a>,
     terms: RefCell<HashMap<String, Rc<TermSet>>>,
 }
 
@@ -64,15 +64,10 @@ impl<'a> Merges<'a> {
                 }
             }
         }
-        let reverts = history.commits.iter().rev().flat_map(|commit| {
-            let mentions = commit.message.split("This reverts commit ").skip(1);
-            mentions.filter_map(move |rest| {
-                Some((rest.split(|c: char| !c.is_ascii_hexdigit()).next()?, commit))
-            })
-        });
-        let closing = history.commits.iter().map(|commit| (closing::find(&commit.message), commit));
+        let closes = |commit: &Commit| closing::find(&without_reverted_parts(&commit.message));
+        let closing = history.commits.iter().map(|commit| (closes(commit), commit));
         let closing = closing.filter(|(closed, _)| !closed.is_empty()).collect();
-        let (reverts, terms) = (reverts.collect(), RefCell::default());
+        let (reverts, terms) = (Reverts::of(history), RefCell::default());
         Self { history, merging, citing, closing, reverts, terms }
     }
 
@@ -113,18 +108,10 @@ impl<'a> Merges<'a> {
         })
     }
 
-    /// The commit that took `oid` back, unless that was taken back in turn.
-    fn reverter(&self, oid: &str) -> Option<&'a Commit> {
-        let chain =
-            std::iter::successors(self.reverts.get(oid), |it| self.reverts.get(it.oid.as_str()));
-        let chain: Vec<_> = chain.take(self.reverts.len()).collect();
-        chain.last().filter(|_| chain.len() % 2 == 1).map(|&&commit| commit)
-    }
-
-    /// Likewise, or the one that took back the merge that brought it in.
+    /// The commit that took back `oid`, or the merge that brought it in.
     pub fn undoer(&self, oid: &str) -> Option<&'a Commit> {
         let merge = self.history.find(oid).map(|commit| self.history.step(commit.step));
-        self.reverter(oid).or_else(|| self.reverter(&merge?.oid))
+        self.reverts.reverter(oid).or_else(|| self.reverts.reverter(&merge?.oid))
     }
 
     /// Oldest first.

@@ -16,6 +16,7 @@ mod line_history;
 mod locate;
 mod names;
 mod pin;
+mod reverts;
 mod search;
 mod section;
 mod snippet;

@@ -22,6 +22,10 @@ const LEAST_LIKENESS: f32 = 0.6;
 /// How many lines on each side are sought too, to find a file that was renamed.
 const NEIGHBOURS: usize = 4;
 const MOST_FILES: usize = 20;
+/// How many edits and moves of a line are followed one by one.
+const MOST_CHANGES: usize = 12;
+/// In lines.
+const EDIT_REACH: usize = 10;
 /// In characters.
 const LONGEST_LINE: usize = 400;
 
@@ -63,33 +67,97 @@ impl Pin {
         earlier: &[Source],
     ) -> Result<Self> {
         let head = checkout.head.as_deref().unwrap_or("HEAD");
-        let text = first_chars(source.line(index).trim(), LONGEST_LINE);
-        let copies = checkout.grep(head, &[text], None).into_iter().map(|it| it.path);
         let replaced = earlier.iter().filter_map(|old| {
             let alike = (0..old.len()).map(|at| (at, source.likeness(index, old, at)));
             let (at, likeness) = alike.max_by(|a, b| a.1.total_cmp(&b.1))?;
             (LEAST_LIKENESS..1.0).contains(&likeness).then(|| plain(old.line(at)))
         });
         Ok(Self {
+            replaced: replaced.collect(),
+            ..Self::in_commit(checkout, head, path, source, index)?
+        })
+    }
+
+    fn in_commit(
+        checkout: &Checkout<'_>,
+        commit: &str,
+        path: &str,
+        source: &Source,
+        index: usize,
+    ) -> Result<Self> {
+        let text = first_chars(source.line(index).trim(), LONGEST_LINE);
+        let copies = checkout.grep(commit, &[text], None).into_iter().map(|it| it.path);
+        Ok(Self {
             path: path.into(),
             line: index as u32 + 1,
             text: text.into(),
-            blob: checkout.file(head, path)?.map(|file| file.blob).unwrap_or_default(),
+            blob: checkout.file(commit, path)?.map(|file| file.blob).unwrap_or_default(),
             also_in: copies.filter(|other| other != path).take(MOST_FILES).collect(),
-            replaced: replaced.collect(),
+            replaced: BTreeSet::new(),
         })
     }
 
     /// Where the line is at HEAD: kept, edited or moved. None if it was deleted.
+    ///
+    /// It is followed through each commit that changed it, since a look-alike that came in with
+    /// another commit is another line.
     pub fn follow(
         &self,
         checkout: &Checkout<'_>,
         objects: &mut Objects<'_>,
     ) -> Result<Option<Place>> {
         let Some(head) = &checkout.head else { return Ok(None) };
+        let mut pin = self.clone();
+        for _ in 0..MOST_CHANGES {
+            let Some((commit, before)) = pin.last_change(checkout, objects, head)? else { break };
+            let Some(place) = before.seek(checkout, objects, &commit)? else { return Ok(None) };
+            let Some(source) = Source::at(objects, &commit, &place.path)? else { return Ok(None) };
+            let after =
+                Self::in_commit(checkout, &commit, &place.path, &source, place.line as usize - 1)?;
+            pin = Self { replaced: pin.replaced, ..after };
+        }
+        pin.seek(checkout, objects, head)
+    }
+
+    /// The commit that took the line from its place, and the line just before that. None if it
+    /// is still there, or the clone's history does not show it.
+    fn last_change(
+        &self,
+        checkout: &Checkout<'_>,
+        objects: &mut Objects<'_>,
+        head: &str,
+    ) -> Result<Option<(String, Self)>> {
+        let then = self.then(objects)?;
+        let kept_in = |source: &Source| match then.source.len() {
+            1 => self.twin_in(source),
+            _ => map_line(&then.source.diff(source), then.focus).ok(),
+        };
+        if Source::at(objects, head, &self.path)?.as_ref().and_then(kept_in).is_some() {
+            return Ok(None);
+        }
+        let changes = checkout.log(head, Some(&self.path), Some(&self.text), 1).unwrap_or_default();
+        let Some((commit, parent)) = changes.first().and_then(|it| Some((it, it.parents.first()?)))
+        else {
+            return Ok(None);
+        };
+        let Some(source) = Source::at(objects, parent, &self.path)? else { return Ok(None) };
+        let Some(index) = kept_in(&source).or_else(|| self.twin_in(&source)) else {
+            return Ok(None);
+        };
+        let before = Self::in_commit(checkout, parent, &self.path, &source, index)?;
+        Ok(Some((commit.oid.clone(), Self { replaced: self.replaced.clone(), ..before })))
+    }
+
+    /// Where the line is in `commit`, by comparing that with its own version alone.
+    fn seek(
+        &self,
+        checkout: &Checkout<'_>,
+        objects: &mut Objects<'_>,
+        commit: &str,
+    ) -> Result<Option<Place>> {
         let then = self.then(objects)?;
         let place = |path: &str, index: usize| Place { path: path.into(), line: index as u32 + 1 };
-        if let Some(now) = Source::at(objects, head, &self.path)?
+        if let Some(now) = Source::at(objects, commit, &self.path)?
             && let Some(index) = self.in_same_file(&then, &now)
         {
             return Ok(Some(place(&self.path, index)));
@@ -99,10 +167,10 @@ impl Pin {
         let needles = beside.map(|index| first_chars(then.source.line(index).trim(), LONGEST_LINE));
         let needles: Vec<_> = needles.chain([&*self.text]).collect();
         let homes: BTreeSet<_> =
-            checkout.grep(head, &needles, None).into_iter().map(|it| it.path).collect();
+            checkout.grep(commit, &needles, None).into_iter().map(|it| it.path).collect();
         let is_new_home = |path: &&String| **path != self.path && !self.also_in.contains(*path);
         for path in homes.iter().filter(is_new_home).take(MOST_FILES) {
-            let Some(source) = Source::at(objects, head, path)? else { continue };
+            let Some(source) = Source::at(objects, commit, path)? else { continue };
             let alike = (0..source.len()).filter(|&index| self.may_be(&then, &source, index));
             let is_sure =
                 |line| is_distinctive(&then.focus) && source.line(line).trim() == self.text;
@@ -142,14 +210,25 @@ impl Pin {
         let hint = match map_line(&hunks, then.focus) {
             Ok(kept) if then.source.len() > 1 => return Some(kept),
             Err(hunk) if then.source.len() > 1 => hunk.after.start as usize,
+            // Without the old version, as in a shallow clone, only nearness tells an edit.
             _ => {
-                let twins = (0..now.len()).filter(|&index| now.line(index).trim() == self.text);
-                return twins.min_by_key(|index| index.abs_diff(self.line as usize));
+                let mut near =
+                    (0..now.len()).filter(|index| index.abs_diff(self.line as usize) <= EDIT_REACH);
+                return self
+                    .twin_in(now)
+                    .or_else(|| near.find(|&index| self.may_be(then, now, index)));
             }
         };
         let added = hunks.iter().flat_map(|hunk| hunk.after.clone()).map(|index| index as usize);
         let alike = added.filter(|&index| self.may_be(then, now, index));
         then.best_fit(now, alike, hint).map(|fit| fit.line)
+    }
+
+    /// The nearest line that reads the same.
+    fn twin_in(&self, source: &Source) -> Option<usize> {
+        let twins = (0..source.len())
+            .filter(|&index| first_chars(source.line(index).trim(), LONGEST_LINE) == self.text);
+        twins.min_by_key(|index| index.abs_diff(self.line as usize))
     }
 
     fn may_be(&self, then: &Snippet, source: &Source, index: usize) -> bool {

@@ -120,10 +120,11 @@ impl HeadChange {
         let named = commits.iter().flat_map(|commit| references::find(&commit.message, None));
         let mut text = checkout.patch(old, new)?;
         text.extend(commits.iter().flat_map(|commit| ["\n", &commit.oid, "\n", &commit.message]));
-        // Reverting a revert restores a commit that the message does not name.
-        if commits.iter().any(|it| {
-            it.subject().starts_with("Reapply") || it.subject().starts_with("Revert \"Revert")
-        }) {
+        // A revert can take back or restore a commit that its message does not name.
+        if commits
+            .iter()
+            .any(|it| it.subject().starts_with("Reapply") || it.subject().starts_with("Revert \""))
+        {
             return Ok(None);
         }
         let subjects = commits.iter().map(|commit| subject_terms(commit.subject())).collect();

@@ -23,7 +23,7 @@ use docket_core::router::Router;
 use docket_proto::verify::{
     Batch, NextParams, RecordParams, Recorded, Scope, Status, StatusParams,
 };
-use docket_proto::{Classification, Confidence, Error, ErrorCode, Finding, JudgmentKind, Result};
+use docket_proto::{Classification, Error, ErrorCode, Finding, JudgmentKind, Result};
 
 use self::queue::Queue;
 use crate::config::Config;
@@ -130,10 +130,9 @@ fn status_of(site: &Site<'_>, paths: Option<&[String]>, scope: &Scope) -> Result
         .collect();
     for finding in findings {
         let Some(judgment) = &finding.judgment else { continue };
-        let was_counted = judgment.guess.confidence.is_some_and(|it| it != Confidence::Low);
         match judgment.kind {
-            JudgmentKind::NotDeferred if judgment.disputed => status.disputed.push(finding),
-            JudgmentKind::NotDeferred if was_counted => status.lowered.push(finding),
+            _ if judgment.disputed => status.disputed.push(finding),
+            _ if judgment.lowered => status.lowered.push(finding),
             JudgmentKind::Verdict if finding.classification != Classification::Valid => {
                 status.closed.push(finding)
             }

@@ -1,5 +1,6 @@
 //! Checks what a reader says of the repository against git. A proof that holds is still only its word.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -178,7 +179,10 @@ impl Examiner<'_, '_> {
         let hunk =
             anchor.filter(|it| self.names_of(path).contains(&it.path)).and_then(Snippet::reviewed);
         let reviewed = self.versions(anchor.and_then(|it| it.original_commit.as_deref()), path)?;
-        let base = self.versions(self.dossier.base.as_deref(), path)?;
+        let mut base = self.versions(self.dossier.base.as_deref(), path)?;
+        if base.is_empty() {
+            base = self.former_homes(now.line(lines.start))?;
+        }
         if hunk.is_some_and(|(it, _)| holds_it(&it.source))
             || reviewed.iter().chain(&base).any(holds_it)
         {
@@ -220,15 +224,27 @@ impl Examiner<'_, '_> {
     }
 
     fn names_of(&self, path: &str) -> Vec<String> {
-        let finding = &self.checked.finding;
-        let is_the_commented_file = finding
-            .path
-            .iter()
-            .chain(&self.checked.unmoved.as_ref().and_then(|it| it.0.clone()))
-            .any(|it| it == path);
+        let Checked { finding, unmoved, .. } = self.checked;
+        let guessed = unmoved.as_ref().and_then(|(path, _)| path.as_deref());
+        let is_the_commented_file = [finding.path.as_deref(), guessed].contains(&Some(path));
         let original =
             finding.original_path.clone().filter(|it| is_the_commented_file && it != path);
         original.into_iter().chain([path.into()]).collect()
+    }
+
+    /// The files that held `line` before the review and are gone, as one may be the quoted file
+    /// under its old name.
+    fn former_homes(&mut self, line: &str) -> Result<Vec<Source>, Error> {
+        let Some(base) = self.dossier.base.as_deref() else { return Ok(Vec::new()) };
+        let paths: BTreeSet<_> =
+            self.checkout.grep(base, &[line.trim()], None).into_iter().map(|it| it.path).collect();
+        let mut homes = Vec::new();
+        for path in paths {
+            if Source::at(self.objects, self.head, &path)?.is_none() {
+                homes.extend(Source::at(self.objects, base, &path)?);
+            }
+        }
+        Ok(homes)
     }
 
     fn raised_at(&self) -> jiff::Timestamp {

@@ -129,6 +129,7 @@ impl Recorder<'_> {
             round: 1,
             seen: Seen { conversation: thread.conversation.clone(), ..Seen::default() },
             confirmation: None,
+            was_owed: None,
             reading: answer::reading(&self.reader, answer),
         };
         Ok(self
@@ -174,8 +175,7 @@ impl Recorder<'_> {
                 reading.says_closed().then(|| examiner.proof(answer.proof.as_ref())).transpose()?;
             reading.at = answer.at.as_deref().map(|at| examiner.place(at)).transpose()?;
         }
-        let place = checked
-            .place_after(reading.at.as_ref().filter(|_| reading.is_sure() || reading.says_owed()));
+        let place = checked.place_after(reading.place());
         let seen = Seen::now(checked, place, Some(head), &mut self.objects)?.with_leads(dossier);
         Ok(self.keep(checked, reading, seen, |then| {
             then.is_like(&now) && then.knew_the_leads(dossier)
@@ -193,6 +193,10 @@ impl Recorder<'_> {
         let (finding, verdicts) = (&checked.finding, &self.indexed.ledger.verdicts);
         let earlier = verdicts.about(finding.ids());
         let confirmation = checked.confirmation.as_ref().map(|it| it.key.clone());
+        let is_owed_by_a_reader =
+            finding.is_owed() && earlier.iter().any(|it| it.entry.reading.says_owed());
+        let was_owed = is_owed_by_a_reader.then_some((finding.priority, finding.confidence));
+        let was_owed = was_owed.or_else(|| earlier.iter().find_map(|it| it.entry.was_owed));
         let is_outdated = |path: &PathBuf, old: &VerdictFile| {
             checked.lapsed.contains(path)
                 || (old.reading.deferred && old.reading.classification.is_none())
@@ -221,6 +225,7 @@ impl Recorder<'_> {
             round: earlier.iter().map(|it| it.entry.round).max().unwrap_or(0).saturating_add(1),
             seen,
             confirmation,
+            was_owed: was_owed.filter(|_| !reading.deferred),
             reading,
         };
         let (name, outdated) =
