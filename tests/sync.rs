@@ -188,7 +188,7 @@ fn exported_late_edit(world: &World) -> Value {
 }
 
 #[test]
-fn a_late_edit_is_noticed_at_no_further_request() {
+fn a_late_edit_costs_one_further_request() {
     let world = World::new();
     let pull = deferring(world.merge_queue(1)).described("Fixes r901");
     let late_edit_after = |pull: Pull| {
@@ -199,16 +199,17 @@ fn a_late_edit_is_noticed_at_no_further_request() {
     assert_eq!(late_edit_after(pull.clone()).0, json!(null));
     assert_eq!(world.json(&["sync"])["pulls_read"], 0);
 
-    // One request lists what changed and one reads it, as for any change.
     let edited = pull.edited_after_merge("stranger", "NONE");
     let by_stranger = json!({"editor": "stranger", "isByTheTeam": false});
-    assert_eq!(late_edit_after(edited.clone()), (by_stranger, 2));
+    assert_eq!(late_edit_after(edited.clone()), (by_stranger, 3));
 
     // Nothing but the editor differs.
     let updated_at = edited.fields["updatedAt"].clone();
     let edited = edited.edited_after_merge_by("reviewer").with("updatedAt", updated_at);
     let by_reviewer = json!({"editor": "reviewer", "isByTheTeam": true});
-    assert_eq!(late_edit_after(edited.clone()), (by_reviewer, 1));
+    assert_eq!(late_edit_after(edited.clone()), (by_reviewer, 2));
+    world.github.state().data.unknown_fields.push("editor");
+    assert_eq!(late_edit_after(edited.clone()).0, json!({"editor": null, "isByTheTeam": false}));
     assert_eq!(late_edit_after(edited.described("Adds the queue.")), (json!(null), 1));
 }
 

@@ -163,6 +163,10 @@ impl<'a> Client<'a> {
                     self.style.full_ids = false;
                     continue;
                 }
+                Ok(Outcome::NoEditors) if style.editors => {
+                    self.style.editors = false;
+                    continue;
+                }
                 Ok(Outcome::NoIssues) if style.issues => {
                     self.style.issues = false;
                     continue;

@@ -3,6 +3,7 @@
 use docket_proto::Result;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::client::Client;
 use super::query::{self, List, Style, Wanted};
@@ -48,6 +49,12 @@ pub fn complete(client: &mut Client<'_>, repository: &str, mut node: PullNode) -
     for thread in node.review_threads.iter_mut() {
         let id = thread.id.as_deref().unwrap_or_default();
         finish(client, &mut thread.comments, |client, after| replies(client, id, after))?;
+    }
+    // Few need it, so a server without that field answers all other syncs as it would anyway.
+    if node.closes_by_a_late_edit() {
+        let (mut data, _) =
+            client.ask::<Value>(|style| query::editor(repository, number, style))?;
+        node.set_editor(data.pointer_mut("/repository/owner/editor").map(Value::take));
     }
     Pull::try_from(node).map_err(|cause| client.unreachable(&format!("in #{number}, {cause}")))
 }

@@ -21,6 +21,8 @@ pub enum Outcome {
     Failed(String),
     /// An older Enterprise Server has no `fullDatabaseId`.
     NoFullIds,
+    /// The server does not say who edited a description.
+    NoEditors,
     /// The token may read pull requests, but not issues.
     NoIssues,
     BadCursor,
@@ -132,6 +134,7 @@ pub fn judge(status: u16, headers: &HeaderMap, text: &str) -> Outcome {
         (403, _) | (200, "FORBIDDEN" | "INSUFFICIENT_SCOPES") => Outcome::Forbidden(message),
         (200, "INVALID_CURSOR_ARGUMENTS") => Outcome::BadCursor,
         (200, "") if message.contains("fullDatabaseId") => Outcome::NoFullIds,
+        (200, _) if message.contains("editor") => Outcome::NoEditors,
         (200, "") if problem.is_none() => Outcome::Failed("its answer was not GraphQL".into()),
         (200, "") if !message.starts_with("Something went wrong") => Outcome::Rejected(message),
         (200, "") => Outcome::Failed("the query timed out".into()),

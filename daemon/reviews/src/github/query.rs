@@ -10,8 +10,8 @@ const PAGE_INFO: &str = "pageInfo { hasNextPage endCursor }";
 const NEWEST_FIRST: &str = "orderBy: {field: UPDATED_AT, direction: DESC}";
 const WRITING: &str = "author { __typename login } authorAssociation viewerDidAuthor body url";
 /// None of these is a list, so they cost no points.
-const LAST_EDIT: &str = "lastEditedAt editor { __typename login } mergedBy { __typename login } \
-                         authorAssociation viewerDidAuthor";
+const LAST_EDIT: &str =
+    "lastEditedAt mergedBy { __typename login } authorAssociation viewerDidAuthor";
 const MERGED_COUNT: &str = "merged: pullRequests(states: MERGED) { totalCount }";
 
 /// How much to ask for at once, and what this server and token can answer.
@@ -20,11 +20,12 @@ pub struct Style {
     pub halvings: u32,
     pub full_ids: bool,
     pub issues: bool,
+    pub editors: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { halvings: 0, full_ids: true, issues: true }
+        Self { halvings: 0, full_ids: true, issues: true, editors: true }
     }
 }
 
@@ -154,6 +155,15 @@ pub fn more(name: &str, number: u64, list: List, after: Option<&str>, style: Sty
         "query More {{ {RATE_LIMIT} {} {{ owner: pullRequest(number: {number}) {{ page: {} }} }} }}",
         repository(name),
         list_field(list, after, style),
+    )
+}
+
+/// Who last edited a description, as `repository.owner.editor`, if the server tells.
+pub fn editor(name: &str, number: u64, style: Style) -> String {
+    format!(
+        "query Editor {{ {RATE_LIMIT} {} {{ owner: pullRequest(number: {number}) {{ number {} }} }} }}",
+        repository(name),
+        if style.editors { "editor { __typename login }" } else { "" },
     )
 }
 

@@ -1,12 +1,23 @@
 //! Who edited a description after the merge, from the little that GitHub tells of it.
 
 use super::{Actor, PullNode};
-use crate::pull::{Comment, LateEdit};
+use crate::pull::{Comment, LateEdit, closing};
 
 /// The login that GitHub shows for every deleted account.
 const GHOST: &str = "ghost";
 
 impl PullNode {
+    /// Whether it matters who the last editor was.
+    pub(crate) fn closes_by_a_late_edit(&self) -> bool {
+        let closes = || !closing::find(self.body.as_deref().unwrap_or_default()).is_empty();
+        self.merged_at.is_some() && self.edit_since_merge().is_some() && closes()
+    }
+
+    /// Anything but an actor leaves the editor unknown, and so untrusted.
+    pub(crate) fn set_editor(&mut self, actor: Option<serde_json::Value>) {
+        self.editor = actor.and_then(|actor| serde_json::from_value(actor).ok());
+    }
+
     /// The description's last edit, unless that is known to have come before the merge.
     pub(super) fn edit_since_merge(&self) -> Option<LateEdit> {
         let edited_at = self.last_edited_at?.0;
