@@ -47,7 +47,7 @@ gate_entries:
     warnings: []
     explanations: []
     recorded_by: docket
-    recorded_at: "2026-12-29T22:58:30Z"
+    recorded_at: "2026-12-29T23:36:32Z"
     input_digest: sha256:1f486b3531f1ed558b3bfec06a430499f52d3bb53e5720d26c41b5bd59dcdcab
     reports:
       - finding_id: F-001
@@ -80,7 +80,7 @@ gate_entries:
     warnings: []
     explanations: []
     recorded_by: docket
-    recorded_at: "2026-12-29T22:58:30Z"
+    recorded_at: "2026-12-29T23:36:32Z"
     input_digest: sha256:ba07173cb3579d09db87618f2c14d23056ada6c81c2a74215bb69814b3230004
     reports:
       - finding_id: F-002
