@@ -92,6 +92,11 @@ impl Spot {
         }
     }
 
+    /// When its first comment was written. A thread always has one.
+    pub fn raised_at(self, pull: &Pull) -> Timestamp {
+        self.conversation(pull).first().map(|comment| comment.created_at).unwrap_or_default()
+    }
+
     /// The code that a thread is about.
     pub fn anchor(self, pull: &Pull) -> Option<&Anchor> {
         match self {

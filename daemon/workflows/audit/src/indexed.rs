@@ -1,7 +1,6 @@
 //! All that is indexed for one working tree, with the ledger laid over it.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use docket_core::git::Checkout;
 use docket_core::job::Job;
@@ -10,7 +9,7 @@ use docket_reviews::{repository, warnings};
 
 use super::finding::Checked;
 use super::repeats;
-use super::view::{Inputs, View};
+use super::view::{Inputs, View, is_under};
 use crate::config::Config;
 use crate::ledger::Ledger;
 
@@ -84,9 +83,7 @@ impl<'a> Indexed<'a> {
             guessed.retain(|checked| seen.insert(checked.finding.id.clone()));
         }
         let mut found = self.judged(guessed)?;
-        found.retain(|it| {
-            paths.iter().any(|path| Path::new(it.finding.listed_under()).starts_with(path))
-        });
+        found.retain(|it| is_under(it.finding.listed_under(), paths));
         Ok(found)
     }
 

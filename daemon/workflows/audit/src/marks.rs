@@ -67,9 +67,8 @@ fn locate(body: &str, sentence: &str) -> Option<Range<usize>> {
 }
 
 fn words(text: &str) -> Vec<Range<usize>> {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let start = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
-    words.map(|word| start(word)..start(word) + word.len()).collect()
+    docket_text::words(text).map(|word| start(word)..start(word) + word.len()).collect()
 }
 
 #[cfg(test)]

@@ -261,9 +261,7 @@ impl<'a> View<'a> {
         for number in numbers {
             found.extend(self.of_pull(number)?);
         }
-        found.retain(|checked| {
-            paths.iter().any(|path| Path::new(checked.finding.listed_under()).starts_with(path))
-        });
+        found.retain(|checked| is_under(checked.finding.listed_under(), paths));
         Ok(found)
     }
 
@@ -282,6 +280,11 @@ impl<'a> View<'a> {
             .map(|pull| pull.checked)
             .unwrap_or_default())
     }
+}
+
+/// Whether `file` is one of these files, or in one of these folders.
+pub fn is_under(file: &str, paths: &[String]) -> bool {
+    paths.iter().any(|path| Path::new(file).starts_with(path))
 }
 
 /// Deletes the views of working trees that are gone, and triage that no view uses.

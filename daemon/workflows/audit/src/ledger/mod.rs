@@ -35,6 +35,7 @@ pub use self::seen::{Seen, digest, digest_of_comments};
 use self::standing::{Mark, Standings};
 pub use self::verdicts::{CheckedProof, Reading, VerdictFile};
 use crate::finding::Checked;
+use crate::view::is_under;
 
 pub const FOLDERS: [&str; 3] = [DecisionFile::FOLDER, EditFile::FOLDER, VerdictFile::FOLDER];
 
@@ -78,9 +79,7 @@ impl<'a> Ledger<'a> {
             Standings::of(self.job, self.checkout, all().map(|(_, pin)| Mark::Line(pin)))?;
         let moved = all().filter(|(_, pin)| {
             let place = standings.get(Mark::Line(pin)).place();
-            place.is_some_and(|place| {
-                paths.iter().any(|path| Path::new(&place.path).starts_with(path))
-            })
+            place.is_some_and(|place| is_under(&place.path, paths))
         });
         Ok(moved.map(|(id, _)| id.as_str()).collect())
     }

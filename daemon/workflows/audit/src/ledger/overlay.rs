@@ -181,7 +181,7 @@ impl Overlay<'_> {
         }
         self.checked.lapsed = lapsed;
         current.sort_by_key(|VerdictFile { reading, round, .. }| {
-            (reading.says_owed(), reading.classification.is_some() || !reading.deferred, *round)
+            (reading.says_owed(), reading.is_whole(), *round)
         });
         current
     }
@@ -257,11 +257,9 @@ impl Overlay<'_> {
         {
             return Wait::No;
         }
-        let is_whole =
-            |it: &&&VerdictFile| it.reading.classification.is_some() || !it.reading.deferred;
         let standing = current
             .iter()
-            .filter(is_whole)
+            .filter(|it| it.reading.is_whole())
             .filter(|it| confirmed.is_some() || !it.reading.takes_off_the_list());
         let states = standing.map(|it| it.seen.clone());
         let states: Vec<_> =

@@ -112,6 +112,11 @@ impl VerdictFile {
 }
 
 impl Reading {
+    /// False for the answer to a short case that found work put off, as that has no status yet.
+    pub fn is_whole(&self) -> bool {
+        self.classification.is_some() || !self.deferred
+    }
+
     pub fn says_owed(&self) -> bool {
         self.deferred && self.classification == Some(Classification::Valid)
     }

@@ -2,6 +2,7 @@
 //!
 //! A rebase or a squash leaves a revert naming an id that is gone, so its subject counts too.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use docket_core::git::history::{Commit, History};
@@ -38,16 +39,18 @@ impl<'a> Reverts<'a> {
 }
 
 /// A squash lists its commits. This is its message without those that a later one of them reverts.
-pub fn without_reverted_parts(message: &str) -> String {
+pub fn without_reverted_parts(message: &str) -> Cow<'_, str> {
+    if !message.contains("\n* Revert \"") {
+        return message.into();
+    }
     let parts: Vec<_> = message.split("\n* ").collect();
     let subjects: Vec<_> =
         parts.iter().map(|part| part.lines().next().unwrap_or_default()).collect();
     let is_reverted = |at: usize| {
         subjects[at + 1..].iter().any(|later| reverted_title(later) == Some(subjects[at]))
     };
-    let has_reverts = message.contains("\n* Revert \"");
-    let kept = (0..parts.len()).filter(|&at| !has_reverts || !is_reverted(at));
-    kept.map(|at| parts[at]).collect::<Vec<_>>().join("\n* ")
+    let kept = (0..parts.len()).filter(|&at| !is_reverted(at));
+    kept.map(|at| parts[at]).collect::<Vec<_>>().join("\n* ").into()
 }
 
 fn reverted_title(subject: &str) -> Option<&str> {

@@ -85,11 +85,9 @@ fn next(job: &Job, params: &NextParams) -> Result<Batch> {
     let mut cases = case::of_findings(&indexed, &queue.findings)?;
     cases.extend(short::cases(&indexed, &queue.threads)?);
     if params.limit.is_none() {
-        let sizes =
-            cases.iter().map(|case| Session::size_of(&[case])).collect::<Result<Vec<_>>>()?;
-        let totals =
-            sizes.iter().scan(0, |total, size| Some(*total + size).inspect(|sum| *total = *sum));
-        cases.truncate(totals.take_while(|&total| total <= BATCH_BYTES).count().max(1));
+        while cases.len() > 1 && Session::size_of(&cases)? > BATCH_BYTES {
+            cases.pop();
+        }
     }
     Ok(Batch::builder()
         .instructions(instructions::for_agent(
@@ -115,9 +113,9 @@ fn status(job: &Job, params: &StatusParams) -> Result<Status> {
 
 fn status_of(site: &Site<'_>, paths: Option<&[String]>, scope: &Scope) -> Result<Status> {
     let indexed = site.open()?;
-    let queue = Queue::of(&indexed, paths, scope)?;
-    let findings: Vec<Finding> =
-        queue::in_scope(&indexed, paths, scope)?.into_iter().map(|it| it.finding).collect();
+    let all = queue::in_scope(&indexed, paths, scope)?;
+    let queue = Queue::among(&all, &indexed, paths, scope)?;
+    let findings: Vec<Finding> = all.into_iter().map(|it| it.finding).collect();
     let mut status = Status::default();
     status.owed = findings.iter().filter(|it| it.is_owed()).count();
     status.guessed = findings.iter().filter(|it| it.is_guessed()).count();

@@ -116,7 +116,7 @@ impl Examiner<'_, '_> {
             return refuse(format!("The commit {named} is not in HEAD."));
         }
         // A commit that was written before the comment may have been merged after it.
-        let is_later = commit.time >= self.raised_at()
+        let is_later = commit.time >= self.checked.spot.raised_at(self.pull)
             || self.dossier.landing.as_deref().and_then(is_behind) == Some(false);
         let reviewed =
             self.checked.spot.anchor(self.pull).and_then(|it| it.original_commit.as_ref());
@@ -245,15 +245,6 @@ impl Examiner<'_, '_> {
             }
         }
         Ok(homes)
-    }
-
-    fn raised_at(&self) -> jiff::Timestamp {
-        self.checked
-            .spot
-            .conversation(self.pull)
-            .first()
-            .map(|comment| comment.created_at)
-            .unwrap_or_default()
     }
 }
 

@@ -12,7 +12,6 @@ use crate::finding::Checked;
 use crate::indexed::Indexed;
 use crate::ledger::{Seen, Wait};
 
-#[derive(Default)]
 pub struct Queue {
     pub findings: Vec<Checked>,
     /// The threads that are no finding. They come last.
@@ -21,6 +20,16 @@ pub struct Queue {
 
 impl Queue {
     pub fn of(indexed: &Indexed<'_>, paths: Option<&[String]>, scope: &Scope) -> Result<Self> {
+        Self::among(&in_scope(indexed, paths, scope)?, indexed, paths, scope)
+    }
+
+    /// Likewise, for one who has the findings of [`in_scope`] already.
+    pub fn among(
+        all: &[Checked],
+        indexed: &Indexed<'_>,
+        paths: Option<&[String]>,
+        scope: &Scope,
+    ) -> Result<Self> {
         if let Some(Part { index, of, .. }) =
             scope.part.filter(|part| !(1..=part.of).contains(&part.index))
         {
@@ -31,8 +40,8 @@ impl Queue {
                 "Parts count from 1, as in `--part 1/3`.",
             ));
         }
-        let mut findings = in_scope(indexed, paths, scope)?;
-        findings.retain(|checked| is_in_part(&checked.finding.id, scope) && may_wait(checked));
+        let waiting = all.iter().filter(|it| is_in_part(&it.finding.id, scope) && may_wait(it));
+        let mut findings: Vec<_> = waiting.cloned().collect();
         let covered = still_covered(indexed, &findings)?;
         findings.retain(|checked| !covered.contains(&checked.finding.id));
         findings.sort_by_key(|checked| turn(&checked.finding));

@@ -199,7 +199,7 @@ impl Recorder<'_> {
         let was_owed = was_owed.or_else(|| earlier.iter().find_map(|it| it.entry.was_owed));
         let is_outdated = |path: &PathBuf, old: &VerdictFile| {
             checked.lapsed.contains(path)
-                || (old.reading.deferred && old.reading.classification.is_none())
+                || !old.reading.is_whole()
                 || (!old.reading.takes_off_the_list() && !is_current(&old.seen))
                 || (old.reading.says_owed() && self.is_fixed_since(&reading, &old.seen))
         };

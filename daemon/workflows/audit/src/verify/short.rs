@@ -1,7 +1,5 @@
 //! The threads that triage passed over, as short cases: does this one put work off after all?
 
-use std::path::Path;
-
 use docket_core::index::{Read, Table};
 use docket_proto::verify::{Case, Scope};
 use docket_proto::{Priority, Result, Source};
@@ -12,6 +10,7 @@ use crate::indexed::Indexed;
 use crate::ledger::digest_of_comments;
 use crate::transcript;
 use crate::triaged::unsettled_pull;
+use crate::view::is_under;
 
 /// The digest of each conversation in which a reader found nothing, by collection and thread.
 /// Not `derived/`, as these cost money to get again. Not in the repository, as they are thousands.
@@ -81,14 +80,9 @@ pub fn waiting(
             let (own, opening) = (Thread::of(&pull, thread)?, &thread.comments[0]);
             let (id, people) =
                 (own.finding_id(), opening.author.iter().chain(&pull.author).map(String::as_str));
-            if paths.is_none_or(|paths| {
-                paths.iter().any(|path| Path::new(&thread.anchor.path).starts_with(path))
-            }) && scope.filter.admits_remark(
-                Source::Review,
-                people,
-                Some(opening.created_at),
-                now,
-            ) && queue::is_in_part(&id, scope)
+            if paths.is_none_or(|paths| is_under(&thread.anchor.path, paths))
+                && scope.filter.admits_remark(Source::Review, people, Some(opening.created_at), now)
+                && queue::is_in_part(&id, scope)
                 && !listed.iter().any(|it| it.finding.ids().any(|other| other == id))
                 && known.get(NOTHING_HERE, (view.collection.id, own.id))?.as_ref()
                     != Some(&own.conversation)

@@ -45,8 +45,7 @@ pub struct Dossier {
 
 impl Case<'_> {
     pub fn raised_at(self) -> Timestamp {
-        let opening = self.candidate.origin.spot.conversation(self.pull).first();
-        opening.map_or(self.candidate.deferred_at, |comment| comment.created_at)
+        self.candidate.origin.spot.raised_at(self.pull)
     }
 }
 
