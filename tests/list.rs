@@ -44,8 +44,7 @@ fn a_piped_list_is_one_line_a_finding_and_says_what_it_covers() {
     let run = world.docket(&["list"]).ok();
     assert!(run.stdout.starts_with("src/queue.rs:10: HIGH: "), "{}", run.stdout);
     assert!(
-        run.stdout
-            .ends_with(" [r101, #1] https://github.com/acme/widgets/pull/1#discussion_r101\n")
+        run.stdout.ends_with("% likely] https://github.com/acme/widgets/pull/1#discussion_r101\n")
     );
     assert_has(
         run.stderr,

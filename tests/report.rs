@@ -47,7 +47,7 @@ fn a_finding_quotes_the_reply_that_put_it_off() {
 }
 
 #[test]
-fn the_summary_is_four_lines_and_the_report_ignores_itself() {
+fn the_summary_is_four_lines_below_the_surest_findings_and_the_report_ignores_itself() {
     let world = World::with_debt();
     let title = world.finding()["suggested_title"].as_str().unwrap().to_owned();
     let stdout = world.docket(&["-C", "src", "audit"]).ok().stdout;
@@ -55,8 +55,8 @@ fn the_summary_is_four_lines_and_the_report_ignores_itself() {
         &world.clone.join(".docket/out/audit-review-decisions").display().to_string(),
     );
     let summary = format!(
-        "^audit-review-decisions complete\nOutput: ({folder}/review_decisions_audit_\\d{{4}}-\\d\\d-\\d\\d_\\d{{6}}\\.md)\n\
-         VALID: 1 \\| RESOLVED: 0 \\| STALE: 0\nTop finding: {}\n$",
+        "^\nHIGH +{0}\n.+% likely\n.+\n\naudit-review-decisions complete\nOutput: ({folder}/review_decisions_audit_\\d{{4}}-\\d\\d-\\d\\d_\\d{{6}}\\.md)\n\
+         VALID: 1 \\| RESOLVED: 0 \\| STALE: 0\nTop finding: {0}\n$",
         regex::escape(&title)
     );
     let path = Regex::new(&summary).unwrap().captures(&stdout).expect(&stdout)[1].to_owned();

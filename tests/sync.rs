@@ -77,8 +77,11 @@ fn a_reply_long_after_the_merge_is_new_debt() {
 #[test]
 fn a_change_within_the_same_second_is_not_missed() {
     let world = World::new();
-    let pull =
-        world.merge_queue(1).updated(days_ago(0)).thread(QUEUE_PATH, QUEUE, PUSH, &DEFERRAL[..1]);
+    let pull = world
+        .merge_queue(1)
+        .updated(days_ago(0))
+        .thread(QUEUE_PATH, QUEUE, PUSH, &DEFERRAL[..1])
+        .resolved();
     world.github.put(pull.clone());
     assert_eq!(ids(&world.audit()), [""; 0]);
     world.github.put(pull.reply(DEFERRAL[1].0, DEFERRAL[1].1));

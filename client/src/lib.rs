@@ -14,6 +14,7 @@ mod output;
 mod programs;
 mod progress;
 mod report;
+mod surest;
 mod terminal;
 mod wording;
 mod writes;

@@ -98,7 +98,30 @@ pub fn verdict(finding: &Finding) -> String {
         }
         (None, _) => format!("only docket's guess, and it is {sureness}"),
     };
-    format!("{status} ({}): {word}.", finding.classification)
+    let chance = chance(finding).map(|it| format!(" It is {it} to be owed."));
+    format!("{status} ({}): {word}.{}", finding.classification, chance.unwrap_or_default())
+}
+
+/// None unless it is to be done by the rules' guess alone.
+pub fn chance(finding: &Finding) -> Option<String> {
+    let chance = finding.owed_chance.filter(|_| finding.classification == Classification::Valid)?;
+    // The model is not exact to a point, and never certain.
+    Some(format!("{:.0}% likely", ((chance * 20.0).round() * 5.0).clamp(5.0, 95.0)))
+}
+
+pub fn probably_done(finding: &Finding) -> Option<String> {
+    finding.likely_fix.as_deref().map(|commit| format!("probably done: see {}", short(commit)))
+}
+
+/// Its first number is what an audit counts as VALID, if any finding is a review's.
+pub fn open_count(findings: &[Finding]) -> String {
+    let pending = findings.iter().filter(|it| it.pending).count();
+    let recorded = findings.iter().filter(|it| it.record.is_some()).count();
+    let recorded = if recorded == findings.len() { 0 } else { recorded };
+    let mut parts = vec![counted(findings.len() - pending - recorded, "open finding")];
+    parts.extend((pending > 0).then(|| format!("{pending} pending on open pull requests")));
+    parts.extend((recorded > 0).then(|| format!("{recorded} from gates and slices")));
+    parts.join(", and ")
 }
 
 /// The signal and its confidence, in plain words.
@@ -108,6 +131,9 @@ pub fn why_listed(finding: &Finding) -> String {
         (Signal::Reported, _) => "A person picked it".into(),
         (Signal::Model, _) => "A model picked it".into(),
         (Signal::Unanswered, _) => "Nobody answered it".into(),
+        (Signal::NeedsHuman, Some(phrase)) if phrase == "unanswered" => {
+            "It is serious, and nobody answered it".into()
+        }
         (Signal::NeedsHuman, _) => "It was agreed or raised, and left open".into(),
         (_, Some(phrase)) => format!("Someone wrote \"{phrase}\""),
         (_, None) => "Its words put it off".into(),

@@ -200,6 +200,7 @@ pub struct Finding {
     pub quote: String,
     /// The words that gave the signal.
     pub phrase: Option<String>,
+    /// What leaving it undone costs, by a reader; until then, a sentence of the review in quotes.
     pub impact: String,
     /// Who raised the concern.
     pub author: Option<String>,
@@ -227,6 +228,11 @@ pub struct Finding {
     pub judgment: Option<Judgment>,
     /// The login of whoever is to do the work.
     pub assignee: Option<String>,
+    /// How likely it is, from 0 to 1, that work was put off and is still not done. Set only while
+    /// the status is the rules' guess.
+    pub owed_chance: Option<f64>,
+    /// The commit that probably did the work, where nothing proves that.
+    pub likely_fix: Option<String>,
 }
 
 /// The project's file in which a finding is kept.
@@ -296,8 +302,15 @@ impl Finding {
     /// The order of reports and lists: what needs attention comes first.
     pub fn rank(&self) -> impl Ord + use<> {
         let priority = (self.classification == Classification::Valid).then_some(self.priority);
-        let origin = (self.source, self.pr, self.comment_id, self.id.clone());
-        (self.classification, priority, self.confidence, origin)
+        let kind = (self.confidence == Confidence::Low, self.source, self.pending);
+        let doubt = priority.map(|_| (100.0 * (1.0 - self.certainty())).round() as u8);
+        let origin = (self.pr, self.comment_id, self.id.clone());
+        (self.classification, priority, kind, doubt, self.confidence, origin)
+    }
+
+    /// [`owed_chance`](Self::owed_chance), or 1 for what a person or a reader stands behind.
+    pub fn certainty(&self) -> f64 {
+        self.owed_chance.unwrap_or(1.0)
     }
 }
 

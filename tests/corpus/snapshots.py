@@ -169,21 +169,35 @@ def awesome_reviewers(archive: Revision) -> Iterator[Json]:
         }
 
 
+def python_backup(archive: Revision, repository: str) -> Iterator[tuple[Json, list[Json]]]:
+    """Merged pull requests of a python-github-backup archive, each with its review comments."""
+    for pull in archive.json_files(f"repositories/{repository}/pulls/"):
+        if pull.get("merged_at"):
+            yield pull, pull.get("comment_data") or []
+
+
 def cython_even(archive: Revision) -> Iterator[Json]:
-    """Merged pull requests of a python-github-backup archive, as they were at `CYTHON_UNTIL`.
+    """Cython's merged pull requests, as they were at `CYTHON_UNTIL`.
 
     Odd-numbered ones keep their descriptions, which are evidence, and lose their threads.
     """
-    for pull in archive.json_files("repositories/cython/pulls/"):
-        if pull.get("merged_at") and pull["merged_at"] <= CYTHON_UNTIL:
-            comments = (pull.get("comment_data") or []) if pull["number"] % 2 == 0 else []
-            yield pull_request(pull, [c for c in comments if c["created_at"] <= CYTHON_UNTIL], [])
+    for pull, comments in python_backup(archive, "cython"):
+        if pull["merged_at"] <= CYTHON_UNTIL:
+            kept = comments if pull["number"] % 2 == 0 else []
+            yield pull_request(pull, [c for c in kept if c["created_at"] <= CYTHON_UNTIL], [])
+
+
+def toxcore(archive: Revision) -> Iterator[Json]:
+    """The merged pull requests of c-toxcore."""
+    for pull, comments in python_backup(archive, "c-toxcore"):
+        yield pull_request(pull, comments, [])
 
 
 READERS: dict[str, Callable[[Revision], Iterator[Json]]] = {
     "metadata-backup": metadata_backup,
     "awesome-reviewers": awesome_reviewers,
     "cython-even": cython_even,
+    "toxcore": toxcore,
 }
 
 

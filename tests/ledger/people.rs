@@ -56,7 +56,7 @@ fn confirm_overrules_a_wrong_guess_and_outlasts_a_snooze() {
         (&finding["verdict_confidence"], &finding["judgment"]["guess"]["classification"]),
         (&json!("high"), &json!("STALE"))
     );
-    assert_has(world.typing("", &["triage"]).ok().stdout, "Of 0 open findings");
+    assert_has(world.typing("", &["triage"]).ok().stdout, "0 not seen, 1 confirmed before.");
 
     world.docket(&["snooze", "r101", "5d"]).ok();
     assert_eq!(saved(&world, "decisions/r101.json")["format_version"], 1);
@@ -135,7 +135,7 @@ fn an_edited_place_follows_the_code_and_outlives_a_decision() {
     world.docket(&["reopen", "r101"]).ok();
     assert_has(
         world.docket(&["list", "door"]).ok().stdout,
-        "door/admit.rs:6: LOW: Bound it [r101, #1, for keeper]",
+        "door/admit.rs:6: LOW: Bound it [r101, #1, ",
     );
 
     assert_eq!(world.json(&["edit", "r101", "--at", ""])["finding"]["path"], QUEUE_PATH);

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::{ArgGroup, ValueEnum};
 use docket_base::write;
 use docket_proto::{
-    Audit, AuditParams, Error, IssueSelection, ModelRequest, Period, Priority, Publish, Result,
+    Audit, AuditParams, Error, Finding, IssueSelection, ModelRequest, Period, Priority, Publish,
+    Result,
 };
 use serde::Serialize;
 
@@ -15,9 +16,7 @@ use super::{Context, list};
 use crate::consent::call_with_consent;
 use crate::report::Format;
 use crate::terminal::{self, ALARM, BOLD, DIM, PLAIN, Screen};
-use crate::{Status, output, wording, writes};
-
-const TOP_FINDINGS: usize = 5;
+use crate::{Status, output, surest, wording, writes};
 
 #[derive(clap::Args, Default)]
 #[command(group = ArgGroup::new("writing").multiple(true).conflicts_with_all(["offline", "from"]))]
@@ -110,8 +109,7 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
     if was_writing && audit.complete {
         writes::summarise(&audit.writes);
     }
-    let status =
-        present(context, &audit, &report, terminal::is_interactive().then_some(TOP_FINDINGS))?;
+    let status = present(context, &audit, &report, &surest::of(&audit.findings))?;
     // Debt that was found is a failure whether or not there may be more.
     let fails = audit.findings.iter().any(|it| it.is_owed() && Some(it.priority) <= threshold);
     let status = if fails { Status::CheckFailed } else { status };
@@ -168,12 +166,12 @@ fn format_of(output: Option<&Path>) -> Format {
     named.unwrap_or(Format::Markdown)
 }
 
-/// Prints the outcome, after the `top` most urgent findings if there is such a number.
+/// Prints the outcome, below the `top` findings.
 pub(super) fn present(
     context: &Context,
     audit: &Audit,
     report: &Path,
-    top: Option<usize>,
+    top: &[&Finding],
 ) -> Result<Status> {
     terminal::note(&scan_window(audit));
     terminal::note(&wording::basis(
@@ -190,13 +188,16 @@ pub(super) fn present(
     let owed: Vec<_> = audit.findings.iter().filter(|finding| finding.is_owed()).collect();
     let mut screen = Screen::default();
     writes::show_planned(&mut screen, &audit.writes);
-    if let Some(top) = top.filter(|_| !owed.is_empty()) {
+    if !top.is_empty() {
         screen.end_line();
-        owed.iter().take(top).for_each(|finding| list::entry(&mut screen, finding));
-        if owed.len() > top {
+        top.iter().for_each(|finding| list::entry(&mut screen, finding));
+        if owed.len() > top.len() {
             screen.line(
                 DIM,
-                format!("… and {} more, in the report and in `docket list`", owed.len() - top),
+                format!(
+                    "… and {} more, in the report and in `docket list`",
+                    owed.len() - top.len()
+                ),
             );
         }
         screen.end_line();

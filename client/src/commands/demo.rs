@@ -23,10 +23,10 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     let (audit, report) = audit::perform(&context, arguments)?;
     demo::prepare_answers(&context.folder)?;
     if context.json {
-        return audit::present(&context, &audit, &report, None);
+        return audit::present(&context, &audit, &report, &[]);
     }
     tour(&audit).print()?;
-    let status = audit::present(&context, &audit, &report, None)?;
+    let status = audit::present(&context, &audit, &report, &[])?;
 
     let mut screen = Screen::default();
     screen

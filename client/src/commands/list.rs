@@ -69,8 +69,10 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
         }
         screen.print()?;
         if !list.coverage.is_empty() || !list.findings.is_empty() || list.warnings.is_empty() {
-            let count =
-                counted(list.findings.len(), if args.all { "finding" } else { "open finding" });
+            let count = match args.all {
+                true => counted(list.findings.len(), "finding"),
+                false => wording::open_count(&list.findings),
+            };
             let basis = wording::basis(&list.coverage, list.commit.as_deref(), Timestamp::now());
             terminal::note(format!("{count}. {basis}").trim_end());
         }
@@ -110,6 +112,8 @@ fn remarks(finding: &Finding) -> String {
     let mut remarks = vec![finding.id.clone(), wording::origin(finding)];
     remarks.extend(finding.pending.then(|| "pending".into()));
     remarks.extend((finding.confidence == Confidence::Low).then(|| "possible".into()));
+    remarks.extend(wording::chance(finding));
+    remarks.extend(wording::probably_done(finding));
     remarks.extend(finding.ticket.as_ref().map(|ticket| format!("tracked in {ticket}")));
     remarks.extend(finding.assignee.as_ref().map(|login| format!("for {login}")));
     remarks.extend(

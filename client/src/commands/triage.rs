@@ -9,7 +9,7 @@ use super::arguments::{RepoArg, Selection, parse_days};
 use super::decide::{DEFAULT_SNOOZE, Findings};
 use super::{Context, decide, list, show};
 use crate::terminal::{self, DIM, PLAIN, Screen};
-use crate::{Status, connection};
+use crate::{Status, connection, wording};
 
 #[derive(Default, Serialize)]
 struct Tally {
@@ -37,18 +37,23 @@ pub fn run(context: &Context, selection: Selection) -> Result<Status> {
     }
     let is_confirmed =
         |it: &Finding| it.judgment.as_ref().is_some_and(|it| it.kind == JudgmentKind::Confirmed);
-    open.findings.retain(|finding| !is_confirmed(finding));
+    let all = wording::open_count(&open.findings);
+    let confirmed_before = open.findings.extract_if(.., |finding| is_confirmed(finding)).count();
     terminal::warn(&open.warnings);
-    let total = open.findings.len();
-    let mut tally = Tally { unseen: total, ..Tally::default() };
+    let mut tally = Tally { unseen: open.findings.len(), ..Tally::default() };
+    let (pending, owed): (Vec<_>, Vec<_>) = open.findings.into_iter().partition(|it| it.pending);
+    let numbered = |findings: Vec<Finding>, kind: &'static str| {
+        let total = findings.len();
+        findings.into_iter().zip(1..).map(move |(it, at)| (it, format!("{kind}{at} of {total}")))
+    };
 
-    for (finding, position) in open.findings.into_iter().zip(1..) {
+    for (finding, position) in numbered(owed, "").chain(numbered(pending, "pending ")) {
         let params = ShowParams::builder().root(context.folder.clone()).maybe_repo(repo.clone());
         match connection::call(params.id(finding.id.clone()).build()) {
             // A background sync has settled it meanwhile.
             Err(error) if error.code == ErrorCode::UnknownFinding => {}
             detail => {
-                present(context, &detail?, &format!("{position} of {total}"))?;
+                present(context, &detail?, &position)?;
                 let Some(answer) = ask() else { break };
                 apply(context, finding.id, RepoArg { repo: repo.clone() }, answer, &mut tally)?;
             }
@@ -63,8 +68,11 @@ pub fn run(context: &Context, selection: Selection) -> Result<Status> {
         let [dismissed, snoozed, done, confirmed, kept] =
             [dismissed, snoozed, done, confirmed, kept].map(Vec::len);
         let mut screen = Screen::default();
-        let all = counted(total, "open finding");
-        screen.line(PLAIN, format!("Of {all}: {done} done, {confirmed} confirmed, {dismissed} dismissed, {snoozed} snoozed, {kept} kept, {unseen} not seen."));
+        let earlier = match confirmed_before {
+            0 => String::new(),
+            count => format!(", {count} confirmed before"),
+        };
+        screen.line(PLAIN, format!("Of {all}: {done} done, {confirmed} confirmed, {dismissed} dismissed, {snoozed} snoozed, {kept} kept, {unseen} not seen{earlier}."));
         if done + confirmed + dismissed + snoozed > 0 {
             screen.line(PLAIN, "Commit .docket/decisions to share them.");
         }

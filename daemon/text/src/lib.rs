@@ -3,6 +3,8 @@
 //! | To | Use |
 //! |---|---|
 //! | Read what a comment's writer says, without quotations and code | [`prose::own_sentences`] |
+//! | Find a comment's headings, lists, tables and folds | [`outline::parts`] |
+//! | Tell English from other languages | [`is_foreign`] |
 //! | Cut running text into sentences | [`sentences()`] |
 //! | Cut a sentence into words, code and references | [`tokens()`] |
 //! | Cut any text into words | [`words()`], [`name_parts`] |
@@ -12,7 +14,10 @@
 
 mod code;
 pub mod frontmatter;
+mod html;
+mod language;
 pub mod markup;
+pub mod outline;
 pub mod prose;
 mod sentences;
 mod similarity;
@@ -24,7 +29,8 @@ mod tests;
 mod tokens;
 mod words;
 
-pub use self::code::{fenced_code, outside_code};
+pub use self::code::{code_spans, fenced_code, outside_code};
+pub use self::language::is_foreign;
 pub use self::sentences::sentences;
 pub use self::similarity::{Overlap, Rarity, Share, TermIndex};
 pub use self::snip::{abridged, first_chars, one_line, some_numbers};

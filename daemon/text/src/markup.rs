@@ -10,12 +10,12 @@ use crate::first_chars;
 
 /// Code spans are matched only so that markup inside them is passed over.
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^[ \t>]*(?:```+[^`\n]*|~~~+.*)$|`[^`\n]+`|<!--|(?i-u:</?details(?: open)?>)")
+    Regex::new(r"(?m)^[ \t>]*(?:```+[^`\n]*|~~~+.*)$|`[^`\n]+`|<!--|(?i-u:</?details(?: open[=\x22a-z]*)?>)")
         .expect("the pattern is valid")
 });
 
 /// How far past `<details>` its summary may end, in characters.
-const SUMMARY_REACH: usize = 400;
+const SUMMARY_REACH: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind<'a> {

@@ -1,22 +1,12 @@
 //! The sentences that a comment's writer says in their own voice.
 
-use std::sync::LazyLock;
-
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use regex::Regex;
 
 use crate::markup::{self, Kind};
-use crate::{one_line, sentences};
+use crate::{html, one_line, sentences};
 
 /// Stands for what a [`Reading::Plain`] leaves out of a sentence.
 pub const GAP: &str = "…";
-
-/// Only tags that people and bots format with, since `Vec<T>` parses as HTML too.
-static FORMATTING_TAG: LazyLock<Regex> = LazyLock::new(|| {
-    let names = "a|b|i|p|br|hr|em|strong|sub|sup|img|div|span|code|pre|kbd|h[1-6]|ul|ol|li|table\
-                 |tr|td|th|picture|source|video|blockquote|summary";
-    Regex::new(&format!(r"</?(?:{names})(?:[ /][^<>]*)?>")).expect("the pattern is valid")
-});
 
 /// What becomes of the things in a sentence that are neither words nor code.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,8 +53,8 @@ pub fn own_sentences(comment: &str, reading: Reading) -> Vec<Sentence> {
             _ if hidden > 0 => {}
             Event::Text(text) => passage.push_words(&text),
             Event::Code(code) => passage.push_code(&code),
-            Event::Html(html) | Event::InlineHtml(html) => {
-                passage.push_or_elide(&FORMATTING_TAG.replace_all(&html, " "));
+            Event::Html(tags) | Event::InlineHtml(tags) => {
+                passage.push_or_elide(&html::without_tags(&tags));
             }
             Event::Start(Tag::Link { dest_url, .. }) => link = Some(dest_url),
             Event::End(TagEnd::Link) => {

@@ -51,10 +51,16 @@ fn assert_holds(now: &Value, then: &Value, place: &str) {
         (Value::Object(_), Value::Object(fields)) => {
             fields
                 .iter()
+                .filter(|(key, _)| *key != "severity" || now["severity_inferred"] != true)
                 .for_each(|(key, it)| assert_holds(&now[key], it, &format!("{place}/{key}")));
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
-            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, place));
+            for (at, then) in then.iter().enumerate() {
+                // The order of findings is a judgement too.
+                let is_finding = then.get("classification").is_some();
+                let same = now.iter().find(|it| is_finding && it["id"] == then["id"]);
+                assert_holds(same.unwrap_or(&now[at]), then, place);
+            }
         }
         _ => assert_eq!(now, then, "{place}"),
     }

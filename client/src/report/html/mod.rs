@@ -16,13 +16,14 @@ use docket_proto::{Audit, Error, Finding, Period, Priority, Result, counted};
 use self::charts::{Ranking, Timeline};
 use self::findings::Group;
 use self::shell::Shell;
-use crate::wording;
+use crate::{surest, wording};
 
 #[derive(Template)]
 #[template(path = "audit.html")]
 struct Page<'a> {
     shell: Shell,
     audit: &'a Audit,
+    surest: Vec<&'a Finding>,
     groups: Vec<Group<'a>>,
     timeline: Option<Timeline>,
     rankings: [Ranking<'a>; 2],
@@ -34,6 +35,7 @@ pub fn render(audit: &Audit) -> Result<String> {
     let page = Page {
         shell: Shell::new(include_str!("assets/audit.css"), include_str!("assets/audit.js")),
         audit,
+        surest: surest::of(&audit.findings),
         groups: findings::groups(audit),
         timeline: Timeline::new(&counted, audit.window.until),
         rankings: [

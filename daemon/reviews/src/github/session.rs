@@ -13,7 +13,7 @@ use super::identity::{Count, Identity};
 use super::query::{self, Listing, Wanted};
 use super::walk::{SETTLING, Seen, Walk};
 use super::{Address, Plan, Report, details};
-use crate::collection::Collection;
+use crate::collection::{Collection, Outline};
 use crate::pull::shape::{IssueNode, PageInfo, PullNode};
 use crate::pull::{Issue, Pull, State};
 
@@ -228,16 +228,20 @@ impl<'a, 'job> Session<'a, 'job> {
         for entry in entries.into_iter().flatten() {
             let Entry { number, title, url, state, updated_at, .. } = entry;
             let stored = self.collection.outline(&reader, number)?;
-            if stored.is_some_and(|stored| stored.updated_at >= updated_at && stored.state == state)
+            let threads = entry.review_threads.total_count;
+            // Release 0.1 stored closed pull requests without their threads.
+            let is_stub = |it: &Outline| state == State::Closed && it.threads == 0 && threads > 0;
+            if stored
+                .is_some_and(|it| it.updated_at >= updated_at && it.state == state && !is_stub(&it))
             {
                 self.done += usize::from(self.total.is_some());
-            } else if state == State::Closed {
-                // Never merged, so no debt; but a reply may claim that it did the work.
+            } else if state == State::Closed && threads == 0 {
+                // Nothing could show that its code landed; but a reply may claim that it did the work.
                 closed.push(Pull { number, title, url, state, updated_at, ..Pull::default() });
                 self.done += 1;
             } else {
                 let remarks = entry.reviews.total_count + entry.comments.total_count;
-                wanted.push(Wanted { number, threads: entry.review_threads.total_count, remarks });
+                wanted.push(Wanted { number, threads, remarks });
             }
         }
         drop(reader);

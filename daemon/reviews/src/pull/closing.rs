@@ -15,7 +15,7 @@ static KEYWORD: LazyLock<Regex> = LazyLock::new(|| {
 /// One item of the list that follows the keyword, and what joins it to the next.
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?xi-u)^[`<]?(?:
-        (?<id>r\d{1,18} | (?:[vc]\d{1,18} | p\d{1,9}[vc]\d{1,9})-\d{1,9})\b
+        (?<id>r\d{1,18} | (?:[vc]\d{1,18} | p\d{1,9}(?:d|[vc]\d{1,9}))-\d{1,9})\b
         | (?:\[[\w\ \#-]{0,80}\]\()? (?<link>https?://[\w.:/?=&\#-]+) \)?
         | \#\d{1,9}\b
         )[`>]? (?<joint>[\ \t]*(?:,|&)?\s{0,3}(?:and\s{1,3})?)";
@@ -76,6 +76,14 @@ pub fn find(text: &str) -> Vec<Closed> {
         }
     }
     closed
+}
+
+/// Whether `text` says "Fixes" or the like right before `name`, or before a link to it.
+pub fn precedes(text: &str, name: &str) -> bool {
+    KEYWORD.find_iter(text).any(|keyword| {
+        let next = text[keyword.end()..].split_whitespace().next().unwrap_or_default();
+        next.contains(name) && !ends_in_hedge(&text[..keyword.start()])
+    })
 }
 
 fn ends_in_hedge(text: &str) -> bool {

@@ -52,6 +52,17 @@ impl Pull {
         in_threads.chain(self.reviews.iter().map(|review| &review.comment)).chain(&self.comments)
     }
 
+    /// The description as a comment by the author, as of the merge.
+    pub fn description(&self) -> Comment {
+        Comment {
+            author: self.author.clone(),
+            body: self.body.clone(),
+            created_at: self.merged_at.unwrap_or(self.updated_at),
+            url: self.url.clone(),
+            ..Comment::default()
+        }
+    }
+
     /// Whether it is merged, and its description says `Fixes ID`.
     pub(crate) fn closes_findings(&self) -> bool {
         self.state == State::Merged && !closing::find(&self.body).is_empty()

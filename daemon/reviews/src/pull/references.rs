@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use docket_text::{TokenKind, tokens};
 use regex::Regex;
 
 use super::Pull;
@@ -26,6 +27,7 @@ pub struct Reference {
 
 /// The references in `text` to `repository` (`owner/name`), or to any if that is unknown.
 pub fn find(text: &str, repository: Option<&str>) -> Vec<Reference> {
+    let mut theirs = Vec::new();
     let references = REFERENCE.captures_iter(text).filter_map(|found| {
         let either = |a, b| found.name(a).or_else(|| found.name(b)).map(|group| group.as_str());
         let comment = found.name("comment").and_then(|id| id.as_str().parse().ok());
@@ -35,12 +37,42 @@ pub fn find(text: &str, repository: Option<&str>) -> Vec<Reference> {
         let span = found.get(0)?.range();
         let is_html_entity = text[..span.start].ends_with('&');
         // A comment id is unique across repositories, so such a link outlives a rename.
+        let number = either("page", "number")?.parse().ok()?;
+        theirs.extend((elsewhere && comment.is_none()).then_some(number));
         if is_html_entity || (elsewhere && comment.is_none()) {
             return None;
         }
-        Some(Reference { number: either("page", "number")?.parse().ok()?, comment, span })
+        Some((Reference { number, comment, span }, either("linked", "named").is_none()))
     });
-    references.collect()
+    let references: Vec<_> = references.collect();
+    // A bare number is the text of a link, or short for a reference that was spelled out.
+    theirs.sort_unstable();
+    let is_theirs = |it: &Reference| {
+        theirs.binary_search(&it.number).is_ok() || follows_project(&text[..it.span.start])
+    };
+    let ours = references
+        .into_iter()
+        .filter(|(it, is_bare)| !(*is_bare && repository.is_some() && is_theirs(it)));
+    ours.map(|(reference, _)| reference).collect()
+}
+
+/// "Upstream #561", "upstream PR #561".
+fn follows_project(before: &str) -> bool {
+    let before = before.trim_end();
+    let before = ["PR", "issue"].iter().find_map(|it| before.strip_suffix(it)).unwrap_or(before);
+    ["upstream", "Upstream"].iter().any(|it| before.trim_end().ends_with(it))
+}
+
+/// The keys of another tracker in `text`, such as `PAY-52`, alone or in a link.
+pub fn tracker_keys(text: &str) -> impl Iterator<Item = &str> {
+    let tokens = tokens(text)
+        .filter(|it| matches!(it.kind, TokenKind::TrackerKey | TokenKind::Link | TokenKind::Code));
+    let parts = tokens.flat_map(|token| token.without_backticks().split(['/', '=', '?']));
+    parts.filter(|part| {
+        docket_text::tokens(part)
+            .next()
+            .is_some_and(|it| it.kind == TokenKind::TrackerKey && it.text == *part)
+    })
 }
 
 impl Pull {

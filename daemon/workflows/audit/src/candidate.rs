@@ -1,9 +1,16 @@
 //! What triage hands to validation: a concern that may have been put off.
 
+use std::borrow::Cow;
+
 use docket_proto::{Confidence, Dimension, Severity, Signal};
-use docket_reviews::pull::{Anchor, Comment, Pull};
+use docket_reviews::pull::{Anchor, Comment, Pull, references};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+
+use crate::triage::model::usual_chance;
+
+/// In characters. GitHub takes 256 for an issue.
+pub const LONGEST_TITLE: usize = 240;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
@@ -14,6 +21,10 @@ pub struct Candidate {
     pub anchor: Option<Anchor>,
     pub signal: Signal,
     pub confidence: Confidence,
+    /// How likely it is that work was put off, from 0 to 1.
+    pub chance: f32,
+    /// Somebody said that they would do it, rather than that it could be done.
+    pub is_promised: bool,
     /// The words that gave the signal, in one spelling so that they can be counted.
     pub phrase: Option<String>,
     /// The first 200 characters of the comment that gave the signal.
@@ -29,8 +40,8 @@ pub struct Candidate {
     /// The whole concern as Markdown, verbatim but for badges and boilerplate.
     pub concern: String,
     pub title: String,
-    /// One sentence on what leaving it undone costs.
-    pub impact: String,
+    /// The reviewer's own sentence on why it matters, or else on what it is.
+    pub why: String,
     pub severity: Rating<Severity>,
     pub dimension: Rating<Dimension>,
     pub ticket: Option<Ticket>,
@@ -39,6 +50,18 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// Makes it no more than a possible deferral.
+    pub fn lower(&mut self) {
+        self.confidence = Confidence::Low;
+        self.chance = self.chance.min(usual_chance(Confidence::Low));
+    }
+
+    /// Its title without the place, whose names nobody in the review need have used.
+    pub fn gist(&self) -> &str {
+        let placed = self.title.strip_suffix(')').filter(|_| self.anchor.is_some());
+        placed.and_then(|title| title.rsplit_once(" (")).map_or(&self.title, |(gist, _)| gist)
+    }
+
     /// Its own place first.
     pub fn origins(&self) -> impl Iterator<Item = &Origin> {
         [&self.origin].into_iter().chain(&self.duplicates)
@@ -66,6 +89,7 @@ pub enum Spot {
     Thread { index: usize, id: u64 },
     Review { index: usize, id: Option<u64>, line: u32 },
     Comment { index: usize, id: Option<u64>, line: u32 },
+    Description { line: u32 },
 }
 
 impl Spot {
@@ -80,16 +104,18 @@ impl Spot {
             Self::Thread { id, .. } => format!("r{id}"),
             Self::Review { index, id, line } => in_body('v', index, id, line),
             Self::Comment { index, id, line } => in_body('c', index, id, line),
+            Self::Description { line } => format!("p{pull}d-{line}"),
         }
     }
 
     /// The comments that a finding said here consists of.
-    pub fn conversation(self, pull: &Pull) -> &[Comment] {
-        match self {
+    pub fn conversation(self, pull: &Pull) -> Cow<'_, [Comment]> {
+        Cow::Borrowed(match self {
             Self::Thread { index, .. } => &pull.threads[index].comments,
             Self::Review { index, .. } => std::slice::from_ref(&pull.reviews[index].comment),
             Self::Comment { index, .. } => &pull.comments[index..=index],
-        }
+            Self::Description { .. } => return Cow::Owned(vec![pull.description()]),
+        })
     }
 
     /// When its first comment was written. A thread always has one.
@@ -101,7 +127,7 @@ impl Spot {
     pub fn anchor(self, pull: &Pull) -> Option<&Anchor> {
         match self {
             Self::Thread { index, .. } => Some(&pull.threads[index].anchor),
-            Self::Review { .. } | Self::Comment { .. } => None,
+            _ => None,
         }
     }
 
@@ -113,7 +139,7 @@ impl Spot {
         (1..=lines).contains(&(line as usize)).then_some(spot)
     }
 
-    /// Each thread, and `line` of each review and comment.
+    /// Each thread, and `line` of each review, each comment and the description.
     pub fn all(pull: &Pull, line: u32) -> impl Iterator<Item = Self> {
         let threads = pull.threads.iter().enumerate();
         let threads = threads.map(|(index, it)| Self::Thread { index, id: it.id() });
@@ -122,15 +148,27 @@ impl Spot {
             reviews.map(move |(index, it)| Self::Review { index, id: it.comment.id, line });
         let comments = pull.comments.iter().enumerate();
         let comments = comments.map(move |(index, it)| Self::Comment { index, id: it.id, line });
-        threads.chain(reviews).chain(comments)
+        threads.chain(reviews).chain(comments).chain([Self::Description { line }])
     }
 
     /// The line of a review or comment on which the finding starts.
     pub fn line(self) -> Option<u32> {
         match self {
             Self::Thread { .. } => None,
-            Self::Review { line, .. } | Self::Comment { line, .. } => Some(line),
+            Self::Review { line, .. } | Self::Comment { line, .. } | Self::Description { line } => {
+                Some(line)
+            }
         }
+    }
+
+    /// Another line of the same review, comment or description.
+    pub fn on_line(mut self, other: u32) -> Self {
+        if let Self::Review { line, .. } | Self::Comment { line, .. } | Self::Description { line } =
+            &mut self
+        {
+            *line = other;
+        }
+        self
     }
 
     /// GitHub's id for the thread's first comment, the review or the comment.
@@ -138,13 +176,14 @@ impl Spot {
         match self {
             Self::Thread { id, .. } => Some(id),
             Self::Review { id, .. } | Self::Comment { id, .. } => id,
+            Self::Description { .. } => None,
         }
     }
 
     pub fn thread_id(self) -> Option<u64> {
         match self {
             Self::Thread { id, .. } => Some(id),
-            Self::Review { .. } | Self::Comment { .. } => None,
+            _ => None,
         }
     }
 }
@@ -162,6 +201,16 @@ pub enum Ticket {
     Number(u64),
     /// A key or link of another tracker or repository.
     Elsewhere(String),
+}
+
+impl Ticket {
+    /// `PAY-52`, whether it was given so or as a link.
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Number(_) => None,
+            Self::Elsewhere(name) => references::tracker_keys(name).next(),
+        }
+    }
 }
 
 impl std::fmt::Display for Ticket {
@@ -194,4 +243,6 @@ pub enum ClaimKind {
     DoneInPull(u64),
     /// Whoever raised the point took it back.
     Withdrawn,
+    /// An answer elsewhere in the pull request turns it down.
+    Declined,
 }

@@ -51,7 +51,7 @@ impl View<'_> {
             Spot::Thread { index, .. } => {
                 marker::settling(&pull.threads[index], self.config).is_some()
             }
-            Spot::Review { .. } | Spot::Comment { .. } => false,
+            _ => false,
         };
         for &(id, even_if_settled) in &further {
             let spot = Spot::of(id, &pull).filter(|spot| even_if_settled || !is_settled(spot));
@@ -74,7 +74,10 @@ impl View<'_> {
 
     fn closers(&self, number: u64, candidates: &[Candidate]) -> Result<Vec<Closer>> {
         let mut closers = Vec::new();
-        for other in self.triaged.closers(&self.derived, number, ids(candidates, number))? {
+        let keys = candidates.iter().filter_map(|it| it.ticket.as_ref()?.key()).map(String::from);
+        for other in
+            self.triaged.closers(&self.derived, number, ids(candidates, number).chain(keys))?
+        {
             let pull = self.collection.pull(&self.source, other)?.filter(|pull| {
                 pull.state == State::Merged
                     && pull.has_trusted_description(&self.config.audit.trusted)

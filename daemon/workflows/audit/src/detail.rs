@@ -52,7 +52,7 @@ pub fn details(
     let Some(pull) = indexed.view_of(checked.pull())?.whole_pull(checked.pull())? else {
         return Ok(Details::default());
     };
-    let comments = checked.spot.conversation(&pull);
+    let comments = &checked.comments(&pull);
     Ok(Details::builder()
         .conversation(comments.iter().zip(checked.marks(comments)).map(message).collect())
         .maybe_code_then(

@@ -8,7 +8,7 @@ use docket_core::index::{Read, Table};
 use docket_core::job::Job;
 use docket_proto::{Error, Result};
 use docket_reviews::collection::Collection;
-use docket_reviews::pull::{Pull, closing};
+use docket_reviews::pull::{Pull, State, closing, references};
 use docket_reviews::snapshot;
 use serde::{Deserialize, Serialize};
 
@@ -68,5 +68,9 @@ fn snapshot_of(view: &View<'_>, number: u64) -> Result<Option<Pull>> {
     if !view.triaged.candidates(&view.derived, number)?.is_empty() {
         return Ok(Some(Pull { related: view.collection.related(&view.source, &pull)?, ..pull }));
     }
-    Ok(Some(pull).filter(|pull| !pull.threads.is_empty() || !closing::find(&pull.body).is_empty()))
+    let names_ticket =
+        [&pull.title, &pull.body].iter().any(|it| references::tracker_keys(it).next().is_some());
+    let is_of_use =
+        !pull.threads.is_empty() || !closing::find(&pull.body).is_empty() || names_ticket;
+    Ok(Some(pull).filter(|pull| is_of_use && pull.state != State::Closed))
 }

@@ -12,7 +12,7 @@ use docket_text::first_chars;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::candidate::{Candidate, Said, Spot, Ticket};
+use super::candidate::{Candidate, Origin, Said, Spot, Ticket};
 use super::validate::{self, Case, Closer, Closing, Gap, Pin, Verdict, VerdictInputs};
 use crate::config::Config;
 use crate::ledger::{self, Confirmation, Wait};
@@ -41,6 +41,8 @@ pub struct Checked {
     pub merged_at: Option<Timestamp>,
     pub gap: Option<Gap>,
     pub outlived_ticket: bool,
+    /// Its pull request was closed and its code never landed. It is kept in case that changes.
+    pub is_abandoned: bool,
     pub verdict_inputs: VerdictInputs,
     pub closings: Vec<Closing>,
     /// Triage passed it over, and only the ledger keeps it listed.
@@ -121,15 +123,13 @@ pub fn check(
 }
 
 /// `known` saves reading a long review again for each of its findings.
-fn digest_of_conversation(
-    case: Case<'_>,
-    known: &mut HashMap<*const Comment, String>,
-) -> Result<String> {
+fn digest_of_conversation(case: Case<'_>, known: &mut HashMap<String, String>) -> Result<String> {
     let mut digests = Vec::new();
-    for comments in case.candidate.origins().map(|origin| origin.spot.conversation(case.pull)) {
-        digests.push(match known.entry(comments.as_ptr()) {
+    for Origin { spot, .. } in case.candidate.origins() {
+        digests.push(match known.entry(spot.on_line(1).finding_id(case.pull.number)) {
             Entry::Occupied(digest) => digest.get().clone(),
             Entry::Vacant(place) => {
+                let comments = spot.conversation(case.pull);
                 place.insert(ledger::digest_of_comments(comments.iter())?).clone()
             }
         });
@@ -152,6 +152,22 @@ impl Checked {
         pin.map(|pin| (&*pin.path, pin.line)).or(path.as_deref().zip(*line))
     }
 
+    /// Its own comments, and the one that put it off if that is elsewhere in the pull request.
+    pub fn comments(&self, pull: &Pull) -> Vec<Comment> {
+        let mut own = self.spot.conversation(pull).into_owned();
+        let deferring = self.deferral.as_ref().and_then(|said| said.comment);
+        let deferring = deferring.filter(|&id| own.iter().all(|it| it.id != Some(id)));
+        own.extend(
+            deferring.and_then(|id| pull.all_comments().find(|it| it.id == Some(id))).cloned(),
+        );
+        own
+    }
+
+    /// The sentence that asks for the work, and the one that puts it off.
+    pub fn key_sentences(&self) -> [Option<&str>; 2] {
+        [&self.request, &self.deferral].map(|said| said.as_ref().map(|it| &*it.sentence))
+    }
+
     /// One for each of `comments`, which are its conversation.
     pub fn marks(&self, comments: &[Comment]) -> Vec<Marks> {
         marks::find(comments, self.request.as_ref(), self.deferral.as_ref())
@@ -163,15 +179,14 @@ impl Checked {
         let duplicates = || candidate.duplicates.iter();
         let thread_index = match spot {
             Spot::Thread { index, .. } => u32::try_from(index).ok(),
-            Spot::Review { .. } | Spot::Comment { .. } => None,
+            _ => None,
         };
         let original_path =
             candidate.anchor.as_ref().map(|it| &it.path).filter(|path| !path.is_empty());
         let renamed = original_path.zip(verdict.path.as_ref());
-        let (title, impact) = (
-            with_present_name(&candidate.title, renamed),
-            with_present_name(&candidate.impact, renamed),
-        );
+        let title = with_present_name(&candidate.title, renamed);
+        let undone = if pull.state == State::Open { 1.0 } else { 1.0 - verdict.done_chance };
+        let owed_chance = f64::from(100.0 * candidate.chance * undone).round() / 100.0;
         let finding = Finding::builder()
             .id(spot.finding_id(pull.number))
             .aliases(duplicates().map(|origin| origin.spot.finding_id(pull.number)).collect())
@@ -201,13 +216,15 @@ impl Checked {
             .reviewer_quote(first_chars(&candidate.concern, Finding::REVIEWER_QUOTE_CHARS))
             .quote(&candidate.quote)
             .maybe_phrase(candidate.phrase.as_ref())
-            .impact(impact)
+            .impact(quoted_impact(&candidate.why))
             .maybe_author(candidate.author.as_ref())
             .deferred_at(candidate.deferred_at)
             .maybe_ticket(candidate.ticket.as_ref().map(ToString::to_string))
             .maybe_url(candidate.origin.url.as_ref().or(pull.url.as_ref()))
             .related_urls(duplicates().filter_map(|origin| origin.url.clone()).collect())
             .evidence(verdict.evidence)
+            .owed_chance(owed_chance)
+            .maybe_likely_fix(verdict.likely_fix)
             .build();
         let ids = finding.comment_id.iter().chain(&finding.related_comment_ids);
         let threads = ids.map(|&id| (pull.number, id)).collect();
@@ -215,7 +232,8 @@ impl Checked {
             finding,
             spot,
             threads,
-            merged_at: pull.merged_at,
+            merged_at: pull.merged_at.or((pull.state == State::Closed).then_some(pull.updated_at)),
+            is_abandoned: verdict.is_abandoned,
             gap: verdict.gap,
             outlived_ticket: verdict.outlived_ticket,
             verdict_inputs: verdict.verdict_inputs,
@@ -229,6 +247,14 @@ impl Checked {
             confirmation: None,
             lapsed: Vec::new(),
         }
+    }
+}
+
+/// Only a reader can say what leaving it undone costs. Until then the review speaks for itself.
+fn quoted_impact(why: &str) -> String {
+    match why {
+        "" => "The review gives no reason.".into(),
+        why => format!("The review says: \"{why}\""),
     }
 }
 

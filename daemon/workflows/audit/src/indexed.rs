@@ -150,7 +150,7 @@ impl<'a> Indexed<'a> {
     fn gather(&self, select: impl Fn(&View<'a>) -> Result<Vec<Checked>>) -> Result<Vec<Checked>> {
         let mut found = Vec::new();
         for view in &self.views {
-            for checked in select(view)? {
+            for checked in select(view)?.into_iter().filter(|it| !it.is_abandoned) {
                 if self.view_of(checked.pull())?.collection.id == view.collection.id {
                     found.push(checked);
                 }

@@ -6,7 +6,9 @@
 //! `verify`.
 
 pub mod candidate;
+pub mod training;
 pub mod triage;
+pub mod weights;
 
 mod collect;
 mod config;

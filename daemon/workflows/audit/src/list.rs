@@ -4,10 +4,12 @@ use docket_core::findings::Selection;
 use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{FindingList, Result};
+use jiff::Timestamp;
 
 use super::indexed::Indexed;
 use super::warnings;
 use crate::config::Config;
+use crate::verify::short;
 
 pub fn list(
     job: &Job,
@@ -19,8 +21,15 @@ pub fn list(
     let indexed = Indexed::open_for_list(job, checkout, &config, repo)?;
     let mut found = indexed.under(paths)?;
     found.retain(|checked| wanted(&checked.finding));
+    let mut warnings = indexed.warnings();
+    warnings.extend(warnings::of_gaps(&found));
+    // Hooks and editors ask by path, and must not wait for a count of the whole repository.
+    if paths.is_none() {
+        let unread = short::unread(&indexed, Timestamp::UNIX_EPOCH)?;
+        warnings.extend(warnings::of_foreign_threads(&unread));
+    }
     Ok(FindingList::builder()
-        .warnings(indexed.warnings().into_iter().chain(warnings::of_gaps(&found)).collect())
+        .warnings(warnings)
         .findings(found.into_iter().map(|checked| checked.finding).collect())
         .coverage(indexed.coverage())
         .maybe_commit(checkout.head.clone())

@@ -38,6 +38,12 @@ pub fn find(comments: &[Comment], request: Option<&Said>, deferral: Option<&Said
     all
 }
 
+/// Whether `body` has every word of `sentence`, in order.
+pub fn holds(body: &str, sentence: &str) -> bool {
+    let mut own = docket_text::words(body);
+    docket_text::words(sentence).all(|word| own.any(|it| it == word))
+}
+
 /// The stretch of `body` that has most of the words of `sentence` in order, if it has two thirds.
 fn locate(body: &str, sentence: &str) -> Option<Range<usize>> {
     let (own, sought) = (words(body), words(sentence));

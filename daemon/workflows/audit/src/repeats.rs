@@ -63,6 +63,7 @@ fn absorb(first: &mut Finding, repeat: Finding) {
         .extend(repeat.comment_id.into_iter().chain(repeat.related_comment_ids));
     first.related_urls.extend(repeat.url.into_iter().chain(repeat.related_urls));
     first.deferred_at = first.deferred_at.max(repeat.deferred_at);
+    first.owed_chance = first.owed_chance.zip(repeat.owed_chance).map(|(a, b)| a.max(b));
     first.ticket = first.ticket.take().or(repeat.ticket);
     if repeat.priority < first.priority {
         (first.priority, first.severity, first.dimension) =

@@ -18,6 +18,7 @@ use super::{collect, detail, export, output, publish, unanswered, warnings};
 use crate::config::Config;
 use crate::indexed::Indexed;
 use crate::validate::Dossier;
+use crate::verify::short;
 
 pub fn run(job: &Job, params: &AuditParams) -> Result<Audit> {
     let checkout = job.checkout(&params.root)?;
@@ -111,6 +112,10 @@ fn add_findings(indexed: &Indexed<'_>, params: &AuditParams, audit: &mut Audit) 
     audit.warnings.extend(warnings::of_gaps(&findings));
     audit.warnings.extend(warnings::of_closed_tickets(&findings));
     audit.warnings.extend(warnings::of_untrusted_markers(&tallies));
+    audit
+        .warnings
+        .extend(warnings::of_foreign_threads(&short::unread(indexed, scope.period_since)?));
+    audit.warnings.extend(warnings::of_unread_findings(&tallies));
     audit.findings = plain(findings);
     audit.counts = scope::count(&tallies, &audit.findings);
     Ok(())

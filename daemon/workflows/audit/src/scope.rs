@@ -1,6 +1,7 @@
 //! Which findings an audit shows and counts.
 
 use docket_proto::{Classification, Confidence, Counts, Finding, Window, start_of_day};
+use docket_reviews::pull::State;
 use jiff::Timestamp;
 
 use super::finding::Checked;
@@ -42,7 +43,7 @@ impl Scope {
 
 pub fn count(tallies: &[Tally], findings: &[Finding]) -> Counts {
     let mut counts = Counts::default();
-    for tally in tallies.iter().filter(|tally| !tally.is_open) {
+    for tally in tallies.iter().filter(|tally| tally.state == State::Merged) {
         counts.prs_scanned += 1;
         counts.threads_examined += tally.examined;
         counts.threads_skipped += tally.settled;

@@ -111,6 +111,7 @@ impl Indexed<'_> {
             }
             Spot::Review { .. } => spelling.contains("#pullrequestreview-"),
             Spot::Comment { .. } => spelling.contains("#issuecomment-"),
+            Spot::Description { .. } => false,
         };
         let pulls = match link(spelling) {
             Some((number, _)) if !self.views.is_empty() => vec![(number, self.view_of(number)?)],

@@ -7,7 +7,6 @@ use docket_reviews::pull::{Comment, Pull};
 use docket_text::first_chars;
 use serde::Serialize;
 
-use crate::candidate::Spot;
 use crate::finding::Checked;
 use crate::marker;
 use crate::marks::Marks;
@@ -48,17 +47,10 @@ fn unmarked(comments: &[Comment]) -> Vec<(&Comment, Marks)> {
 
 /// With the request and the deferral marked, and never cut away.
 pub fn of_finding(pull: &Pull, checked: &Checked) -> Vec<TranscriptComment> {
-    let comments = checked.spot.conversation(pull);
+    let comments = &checked.comments(pull);
     let marked = comments.iter().zip(checked.marks(comments));
-    let start = match checked.spot {
-        Spot::Thread { .. } => 0,
-        Spot::Review { line, .. } | Spot::Comment { line, .. } => comments[0]
-            .body
-            .split_inclusive('\n')
-            .take(line.saturating_sub(1) as usize)
-            .map(str::len)
-            .sum(),
-    };
+    let above = checked.spot.line().unwrap_or(1).saturating_sub(1) as usize;
+    let start = comments[0].body.split_inclusive('\n').take(above).map(str::len).sum();
     // Mere agreement is often to a change that was then made, and must not be called more.
     let is_worded = checked.finding.signal != Signal::NeedsHuman;
     let marked = marked

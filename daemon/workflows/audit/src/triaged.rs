@@ -9,13 +9,13 @@ use docket_core::job::Job;
 use docket_proto::{Result, Stage};
 use docket_reviews::collection::Collection;
 use docket_reviews::pull::closing::{self, Closed};
-use docket_reviews::pull::{Pull, State};
+use docket_reviews::pull::{Pull, State, references};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::Candidate;
 use super::marker::{self, Markers};
-use super::triage::Triage;
+use super::triage::{Reading, Triage, Unread};
 use crate::config::Config;
 
 /// By collection and the fingerprint of the settings.
@@ -26,7 +26,7 @@ const TRIAGED: Table<(u64, u64), Triaged> = Table::new("derived/triaged");
 const TIMELINE: Table<(u64, i64, u64), Tally> = Table::new("derived/timeline");
 /// The newest marker of each pull request that has one. Their maximum is the audit watermark.
 const MARKED: Table<(u64, u64), Timestamp> = Table::new("derived/marked");
-/// What a merged pull request's description has ever said it closes, then that pull request. Nothing
+/// What a merged pull request's description has ever said it closes, or a tracker's key that it names; then that pull request. Nothing
 /// is taken out, so that a finding is also checked again when an edit stops naming it.
 const CLOSERS: Table<(u64, &str, u64), ()> = Table::new("derived/closers");
 
@@ -47,23 +47,26 @@ struct Triaged {
     candidates: Vec<Candidate>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Tally {
     pub number: u64,
-    pub is_open: bool,
+    pub state: State,
     pub examined: u64,
     pub settled: u64,
     pub untrusted_markers: u64,
+    pub unread: Unread,
 }
 
-/// A stored pull request without its settled threads. One closed unmerged leaves no debt.
+/// A stored pull request without its settled threads. None for a closed one that had no threads.
 pub fn unsettled_pull(
     source: &Reader,
     collection: &Collection,
     number: u64,
     config: &Config,
 ) -> Result<Option<(Pull, Markers)>> {
-    let pull = collection.pull(source, number)?.filter(|pull| pull.state != State::Closed);
+    let pull = collection
+        .pull(source, number)?
+        .filter(|pull| pull.state != State::Closed || !pull.threads.is_empty());
     Ok(pull.map(|mut pull| {
         let markers = Markers::settle(&mut pull, config);
         (pull, markers)
@@ -142,7 +145,7 @@ impl TriageSet {
         Ok(index.get(TRIAGED, (self.id, number))?.map(|it| it.candidates).unwrap_or_default())
     }
 
-    /// The pull requests that may close a finding of `pull`, which has these ids.
+    /// The pull requests that may close a finding of `pull`, whose findings have these ids and tickets.
     pub fn closers(
         self,
         index: &impl Read,
@@ -157,7 +160,7 @@ impl TriageSet {
         Ok(numbers)
     }
 
-    /// What any of `pulls` may close: findings' ids, and for links the pull requests' numbers.
+    /// What any of `pulls` may close: findings' ids, tickets' keys, and for links the pull requests' numbers.
     pub fn closed_by(self, index: &impl Read, pulls: &BTreeSet<u64>) -> Result<Vec<String>> {
         let all = (self.id, "", 0)..=(self.id, LAST, u64::MAX);
         let keys = index.scan(CLOSERS, all, |(_, key, number), ()| {
@@ -199,24 +202,29 @@ struct Examined {
 }
 
 fn examine(triage: &Triage, pull: &Pull, markers: &Markers) -> Examined {
-    let mut candidates = triage.candidates(&marker::without_markers(pull));
+    let Reading { mut candidates, unread } =
+        triage.read(&marker::without_markers(pull), &markers.settled);
     candidates.iter_mut().for_each(|candidate| markers.add_ticket(candidate));
     let is_open = pull.state == State::Open;
     let merged_at = pull.merged_at.unwrap_or(pull.updated_at).as_second().max(0);
+    let said =
+        [&pull.title, &pull.body].map(|it| if pull.state == State::Merged { &**it } else { "" });
+    let closes = closing::find(said[1]).into_iter().map(|it| match it {
+        Closed::Id(id) => id,
+        Closed::Link { pull, .. } => pull.to_string(),
+    });
     let closes =
-        closing::find(if is_open { "" } else { &pull.body }).into_iter().map(|it| match it {
-            Closed::Id(id) => id,
-            Closed::Link { pull, .. } => pull.to_string(),
-        });
+        closes.chain(said.into_iter().flat_map(references::tracker_keys).map(String::from));
     Examined {
         closes: closes.collect(),
         triaged: Triaged { moment: if is_open { OPEN } else { merged_at }, candidates },
         tally: Tally {
             number: pull.number,
-            is_open,
+            state: pull.state,
             examined: pull.threads.len() as u64,
             settled: markers.settled.len() as u64,
             untrusted_markers: markers.untrusted,
+            unread,
         },
         newest_marker: markers.newest,
     }

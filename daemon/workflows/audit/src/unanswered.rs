@@ -3,6 +3,7 @@
 use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{Finding, Result};
+use docket_reviews::pull::State;
 
 use super::finding::{self, PullContext};
 use super::marker;
@@ -19,7 +20,7 @@ pub fn find(
 ) -> Result<Vec<Finding>> {
     let triage = Triage::new(&view.config.triage);
     let mut contexts = Vec::new();
-    for tally in tallies.iter().filter(|tally| tally.examined > 0) {
+    for tally in tallies.iter().filter(|tally| tally.examined > 0 && tally.state != State::Closed) {
         let Some((pull, _)) =
             unsettled_pull(&view.source, &view.collection, tally.number, view.config)?
         else {

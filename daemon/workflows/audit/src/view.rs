@@ -10,9 +10,10 @@ use std::time::SystemTime;
 use docket_core::git::Checkout;
 use docket_core::index::{LAST, Read, Reader, Table, Writer, fingerprint};
 use docket_core::job::{Job, Work};
-use docket_proto::Result;
+use docket_proto::{Finding, Result};
 use docket_reviews::collection::Collection;
 use docket_reviews::github;
+use docket_reviews::pull::references;
 use serde::{Deserialize, Serialize};
 
 use super::finding::{self, Checked};
@@ -27,6 +28,7 @@ const VIEWS: Table<(u64, &str), State> = Table::new("derived/views");
 const FINDINGS: Table<(u64, u64), PullFindings> = Table::new("derived/findings");
 const BY_PATH: Table<(u64, &str, u64), ()> = Table::new("derived/findings_by_path");
 const BY_ID: Table<(u64, &str), u64> = Table::new("derived/findings_by_id");
+const BY_TICKET: Table<(u64, &str, u64), ()> = Table::new("derived/findings_by_ticket");
 const NOMINEES: Table<u64, BTreeSet<Nominee>> = Table::new("derived/nominees");
 
 /// Bounds memory, at the price of reading git's history once for each batch.
@@ -168,6 +170,8 @@ impl<'a> View<'a> {
         let mut numbers: BTreeSet<_> = changed.iter().map(|change| change.number).collect();
         for closed in self.triaged.closed_by(&self.derived, &numbers)? {
             numbers.extend(closed.parse().ok().or(self.derived.get(BY_ID, (self.id, &closed))?));
+            let tracked = (self.id, &*closed, 0)..=(self.id, &*closed, u64::MAX);
+            numbers.extend(self.derived.scan(BY_TICKET, tracked, |(_, _, number), ()| number)?);
         }
         let nominated = self.derived.get(NOMINEES, self.id)?.unwrap_or_default();
         numbers.extend(nominated.symmetric_difference(&self.nominations.all()).map(|it| it.pull));
@@ -235,11 +239,15 @@ impl<'a> View<'a> {
         for Checked { finding, .. } in self.of_pull(number)? {
             writer.remove(BY_PATH, (self.id, finding.listed_under(), number))?;
             finding.ids().try_for_each(|id| writer.remove(BY_ID, (self.id, id)))?;
+            ticket_keys(&finding)
+                .try_for_each(|key| writer.remove(BY_TICKET, (self.id, key, number)))?;
         }
         let Some(findings) = findings else { return writer.remove(FINDINGS, (self.id, number)) };
         for Checked { finding, .. } in &findings.checked {
             writer.put(BY_PATH, (self.id, finding.listed_under(), number), &())?;
             finding.ids().try_for_each(|id| writer.put(BY_ID, (self.id, id), &number))?;
+            ticket_keys(finding)
+                .try_for_each(|key| writer.put(BY_TICKET, (self.id, key, number), &()))?;
         }
         writer.put(FINDINGS, (self.id, number), findings)
     }
@@ -282,6 +290,10 @@ impl<'a> View<'a> {
     }
 }
 
+fn ticket_keys(finding: &Finding) -> impl Iterator<Item = &str> {
+    finding.ticket.iter().flat_map(|ticket| references::tracker_keys(ticket))
+}
+
 /// Whether `file` is one of these files, or in one of these folders.
 pub fn is_under(file: &str, paths: &[String]) -> bool {
     paths.iter().any(|path| Path::new(file).starts_with(path))
@@ -299,6 +311,7 @@ fn forget_unused(writer: &Writer, collection: u64) -> Result<()> {
         writer.remove(NOMINEES, id)?;
         writer.clear(FINDINGS, (id, 0)..=(id, u64::MAX))?;
         writer.clear(BY_PATH, (id, "", 0)..=(id, LAST, u64::MAX))?;
+        writer.clear(BY_TICKET, (id, "", 0)..=(id, LAST, u64::MAX))?;
         writer.clear(BY_ID, (id, "")..=(id, LAST))?;
     }
     let used: Vec<_> = present.iter().map(|(_, state)| state.triage_set).collect();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use docket_proto::counted;
+use docket_reviews::pull::State;
 use docket_text::some_numbers;
 
 use super::finding::Checked;
@@ -43,6 +44,31 @@ pub fn of_untrusted_markers(tallies: &[Tally]) -> Option<String> {
              in .docket/config.toml.",
             counted(count, "[AUDIT] marker"),
             some_numbers(marked().map(|tally| tally.number)),
+        )
+    })
+}
+
+/// `pulls` has one number for each thread.
+pub fn of_foreign_threads(pulls: &[u64]) -> Option<String> {
+    (!pulls.is_empty()).then(|| {
+        format!(
+            "Left {} in another language unread, on {}. The rules read only English: to have a \
+             reader look, run `docket verify`.",
+            counted(pulls.len(), "thread"),
+            some_numbers(BTreeSet::from_iter(pulls.iter().copied())),
+        )
+    })
+}
+
+pub fn of_unread_findings(tallies: &[Tally]) -> Option<String> {
+    let short = || tallies.iter().filter(|it| it.unread.findings > 0 && it.state != State::Closed);
+    let count: usize = short().map(|tally| tally.unread.findings).sum();
+    (count > 0).then(|| {
+        format!(
+            "Bots announced {} more than docket could read, on {}. Their layout may have changed: \
+             read those reviews on GitHub.",
+            counted(count, "finding"),
+            some_numbers(short().map(|tally| tally.number)),
         )
     })
 }

@@ -13,6 +13,7 @@ use jiff::SignedDuration;
 use super::decisions::{DecisionFile, Kind};
 use super::edits::{Changes, EditFile};
 use super::{Entry, Ledger, Seen};
+use crate::candidate::LONGEST_TITLE;
 use crate::config::Config;
 use crate::finding::Checked;
 use crate::indexed::Indexed;
@@ -22,7 +23,6 @@ use crate::validate::{Pin, Source};
 const LONGEST_SNOOZE_DAYS: u32 = 3650;
 /// In characters. They keep a file well within the size that is read back.
 const LONGEST_REASON: usize = 10_000;
-const LONGEST_TITLE: usize = 200;
 const LONGEST_LOGIN: usize = 100;
 
 /// None if `spelling` names no finding.

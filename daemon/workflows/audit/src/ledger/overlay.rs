@@ -320,6 +320,7 @@ impl Overlay<'_> {
 
     fn judge(&mut self, judgment: Judgment) {
         let finding = &mut self.checked.finding;
+        (finding.owed_chance, finding.likely_fix) = (None, None);
         (finding.judged_by, finding.judgment) = (judgment.kind.judged_by(), Some(judgment));
     }
 }

@@ -7,11 +7,15 @@ use docket_reviews::pull::filing;
 use docket_text::{abridged, one_line};
 use url::Url;
 
+use crate::candidate::LONGEST_TITLE;
+use crate::finding::Checked;
+use crate::marks;
+
 /// Invisible, and enough to keep GitHub from seeing a mention, a reference or a tag.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
-const LONGEST_TITLE: usize = 200;
 
-pub fn draft(finding: &Finding, commit: Option<&str>) -> Write {
+pub fn draft(checked: &Checked, commit: Option<&str>) -> Write {
+    let finding = &checked.finding;
     let pull = finding.pr.unwrap_or_default();
     let mut facts = vec![format!("**Pull request:** #{pull}")];
     let threads = finding.url.iter().chain(&finding.related_urls);
@@ -26,13 +30,8 @@ pub fn draft(finding: &Finding, commit: Option<&str>) -> Write {
     facts.extend(finding.assignee.iter().map(|login| format!("**Assignee:** {}", inline(login))));
     facts.push(format!("**Signal:** {}, {} confidence", finding.signal, finding.confidence));
 
-    let mut blocks = vec![
-        "A review put this off, and the code does not show it done.".into(),
-        fenced(&finding.reviewer_quote),
-    ];
-    if !finding.quote.is_empty() && !finding.reviewer_quote.contains(finding.quote.trim()) {
-        blocks.extend(["It was put off with:".into(), fenced(&finding.quote)]);
-    }
+    let mut blocks = vec!["A review put this off, and the code does not show it done.".into()];
+    blocks.extend(conversation(checked));
     blocks.extend([inline(&finding.impact), bullets(facts), "**Evidence**".into()]);
     let opinion =
         finding.model.iter().map(|it| format!("Judged by the model {}: {}", it.name, it.reason));
@@ -48,6 +47,24 @@ pub fn draft(finding: &Finding, commit: Option<&str>) -> Write {
     let title = abridged(&printable(&defused(&finding.suggested_title)), LONGEST_TITLE);
     let draft = Write::builder().finding(&finding.id).target(Target::Issue { title });
     draft.body(blocks.join("\n\n")).status(WriteStatus::Planned).build()
+}
+
+/// The concern and the reply are cut short, so the two sentences that matter are added if need be.
+fn conversation(checked: &Checked) -> Vec<String> {
+    let Finding { reviewer_quote: concern, quote: reply, .. } = &checked.finding;
+    let [request, deferral] = checked.key_sentences();
+    let is_cut = concern.chars().count() == Finding::REVIEWER_QUOTE_CHARS;
+    let mut blocks = vec![fenced(&format!("{concern}{}", if is_cut { "…" } else { "" }))];
+    let lacks = |sentence: &&str| !marks::holds(concern, sentence);
+    let request = request.filter(lacks).filter(|&it| Some(it) != deferral);
+    blocks.extend(request.into_iter().flat_map(|it| ["The request:".into(), fenced(it)]));
+
+    let is_whole = reply.chars().count() < Finding::QUOTE_CHARS;
+    let reply = Some(&**reply).filter(|it| !it.is_empty() && !concern.contains(it.trim()));
+    let deferral =
+        if is_whole { reply.or(deferral.filter(lacks)) } else { deferral.or(reply).filter(lacks) };
+    blocks.extend(deferral.into_iter().flat_map(|it| ["It was put off with:".into(), fenced(it)]));
+    blocks
 }
 
 /// The place at HEAD, as a lasting link where one can be made.

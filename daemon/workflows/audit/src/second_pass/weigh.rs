@@ -87,6 +87,7 @@ pub fn mark_as_judged(finding: &mut Finding, model: &str, reason: &str) {
         .offline_classification(finding.classification)
         .offline_verdict_confidence(finding.verdict_confidence);
     finding.model = Some(opinion.build());
+    (finding.owed_chance, finding.likely_fix) = (None, None);
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::text::prose::Sentence;
-use super::text::words::{CODE, COMMIT, ISSUE, LINK, PAUSE, PULL, USER, Word};
+use super::text::words::{CODE, COMMIT, ISSUE, LINK, PULL, USER, Word};
 use super::vocabulary;
 use super::wording::{self, Hit, Lexicon, embed};
 
@@ -126,12 +126,6 @@ impl<'a> Clause<'a> {
 
     pub fn is_whole_sentence(&self) -> bool {
         self.words().filter(|word| !word.is_boundary()).count() == self.sentence.word_count()
-    }
-
-    /// No further clause follows it in its sentence.
-    pub fn is_last(&self) -> bool {
-        let rest = &self.sentence.words[self.kept.last().map_or(0, |last| last + 1)..];
-        !rest.iter().any(|word| word.is_any(&[PAUSE, "but"]))
     }
 
     pub fn is_in_question(&self) -> bool {

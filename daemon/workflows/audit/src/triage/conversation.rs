@@ -2,15 +2,17 @@
 
 use std::sync::LazyLock;
 
-use docket_reviews::pull::Comment;
+use docket_reviews::pull::{Comment, Pull, references};
+use docket_text::is_foreign;
 use docket_text::markup::{self, Kind};
 use regex::Regex;
 
+use super::bots;
 use super::cue::{Cue, Cues};
 use super::settings::Settings;
 use super::text::prose::{self, Sentence};
 use super::text::regex;
-use super::text::words::{self, Word};
+use super::text::words::{self, ISSUE, NUMBER, PULL, Word};
 use super::wording::STOCK_PHRASES;
 
 static FLAG: LazyLock<Regex> = LazyLock::new(|| {
@@ -19,35 +21,19 @@ static FLAG: LazyLock<Regex> = LazyLock::new(|| {
 static VERDICT: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?-u)^<!--\s*autoskillit:resolved\s[\w\s=]*verdict=(\w+)"));
 
-/// GraphQL and some archives give these without `[bot]`.
-const KNOWN_BOTS: [&str; 16] = [
-    "chatgpt-codex-connector",
-    "claude",
-    "codecov",
-    "coderabbitai",
-    "copilot",
-    "copilot-pull-request-reviewer",
-    "cubic-dev-ai",
-    "cursor",
-    "dependabot",
-    "devin-ai-integration",
-    "ellipsis-dev",
-    "gemini-code-assist",
-    "github-actions",
-    "greptile-apps",
-    "renovate",
-    "sourcery-ai",
-];
-
+#[derive(Clone)]
 pub struct Turn<'a> {
     pub comment: &'a Comment,
+    /// A bot that wrote the pull request is none: it makes promises as any author does.
     pub is_bot: bool,
+    pub is_author: bool,
     pub statements: Vec<Statement<'a>>,
     pub flag: Option<Flag<'a>>,
-    /// What AutoSkillit's tag says of the outcome, whatever the words around it.
+    /// What a tag or a label says of the outcome, whatever the words around it.
     pub verdict: Option<Verdict>,
 }
 
+#[derive(Clone)]
 pub struct Statement<'a> {
     pub sentence: Sentence,
     pub cues: Cues,
@@ -62,7 +48,7 @@ pub struct Flag<'a> {
     pub dimension: &'a str,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Done,
     Refused,
@@ -90,12 +76,7 @@ impl Reader {
         }
     }
 
-    pub fn turn<'a>(&'a self, comment: &'a Comment) -> Turn<'a> {
-        let statements = prose::sentences(&comment.body).into_iter().map(|sentence| Statement {
-            cues: Cues::of(&sentence.words),
-            set_phrase: self.set_phrase(&sentence),
-            sentence,
-        });
+    pub fn turn<'a>(&'a self, pull: &Pull, comment: &'a Comment) -> Turn<'a> {
         let tags = tags(&comment.body);
         let flag = tags.iter().find_map(|tag| FLAG.captures(tag)).map(|found| {
             let value = |group| found.get(group).map_or("", |value| value.as_str());
@@ -107,20 +88,34 @@ impl Reader {
             "DISCUSS" | "INFO" => Some(Verdict::Deferred),
             _ => None,
         });
-        let is_bot = self.is_bot(comment);
-        Turn { comment, is_bot, statements: statements.collect(), flag, verdict }
+        Turn { flag, verdict, ..self.passage(pull, comment, &comment.body) }
     }
 
-    /// A turn of which only the speaker and the time matter.
-    pub fn unread_turn<'a>(&self, comment: &'a Comment) -> Turn<'a> {
-        let is_bot = self.is_bot(comment);
-        Turn { comment, is_bot, statements: Vec::new(), flag: None, verdict: None }
+    /// A turn that says only `text`, which is a part of `comment`.
+    pub fn passage<'a>(&'a self, pull: &Pull, comment: &'a Comment, text: &str) -> Turn<'a> {
+        let statements = prose::sentences(text).into_iter().map(|sentence| Statement {
+            cues: cues(pull, &sentence),
+            set_phrase: self.set_phrase(&sentence),
+            sentence,
+        });
+        let statements = statements.collect();
+        let mut turn = Turn {
+            comment,
+            is_bot: false,
+            is_author: false,
+            statements,
+            flag: None,
+            verdict: None,
+        };
+        turn.is_author = turn.is_by(pull.author.as_deref());
+        turn.is_bot = self.is_bot(comment) && !turn.is_author;
+        turn
     }
 
-    fn is_bot(&self, comment: &Comment) -> bool {
+    pub fn is_bot(&self, comment: &Comment) -> bool {
         comment.author.as_deref().is_some_and(|login| {
             let plain = plain_login(login);
-            login.ends_with("[bot]") || KNOWN_BOTS.contains(&&*plain) || self.bots.contains(&plain)
+            login.ends_with("[bot]") || bots::has_login(&plain) || self.bots.contains(&plain)
         })
     }
 
@@ -128,6 +123,29 @@ impl Reader {
         let held = self.phrases.iter().find(|(text, words)| holds(sentence, text, words));
         held.map(|(text, _)| text.as_str())
     }
+}
+
+fn cues(pull: &Pull, sentence @ Sentence { text, words, .. }: &Sentence) -> Cues {
+    let mut cues = Cues::of(words);
+    if sentence.is_question() {
+        return cues;
+    }
+    let is_ahead = |word: &Word| {
+        let written = &text[word.span.clone()];
+        let is_new = |key| !pull.title.contains(key) && !pull.body.contains(key);
+        match references::find(written, None).first() {
+            Some(named) => {
+                let ours = references::find(text, pull.repository());
+                named.number > pull.number && ours.iter().any(|it| it.number == named.number)
+            }
+            None => word.text == ISSUE && references::tracker_keys(written).any(is_new),
+        }
+    };
+    if let Some(at) = words.iter().position(|it| it.is_any(&[NUMBER, PULL, ISSUE]) && is_ahead(it))
+    {
+        cues.point_ahead(words, at);
+    }
+    cues
 }
 
 fn holds(sentence: &Sentence, text: &str, phrase: &[Word]) -> bool {
@@ -182,6 +200,17 @@ impl Turn<'_> {
 
     pub fn shares_speaker(&self, other: &Turn) -> bool {
         self.is_by(other.comment.author.as_deref())
+    }
+
+    /// Its own sentences, as plain text.
+    pub fn text(&self) -> String {
+        self.statements.iter().map(|said| &*said.sentence.text).collect::<Vec<_>>().join(" ")
+    }
+
+    /// It is in a language that the rules cannot read, and has no tag or set phrase that they can.
+    pub fn is_foreign(&self) -> bool {
+        let is_marked = self.statements.iter().any(|said| said.set_phrase.is_some());
+        !is_marked && self.flag.is_none() && self.verdict.is_none() && is_foreign(&self.text())
     }
 
     pub fn objects(&self) -> bool {

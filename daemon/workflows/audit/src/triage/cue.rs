@@ -5,14 +5,13 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::text::words::Word;
+use super::text::words::{PAUSE, START, Word};
 use super::wording::{self, Hit, Lexicon, embed};
 
 static LEXICON: LazyLock<Lexicon<Cue>> = LazyLock::new(|| {
     wording::signs(&[
         embed!("cues/places.toml"),
         embed!("cues/times.toml"),
-        embed!("cues/languages.toml"),
         embed!("cues/look_alikes.toml"),
         embed!("cues/stances.toml"),
     ])
@@ -25,6 +24,10 @@ pub enum Cue {
     OtherPull,
     Tracked,
     FileTicket,
+    /// Sends the work to a pull request or ticket that is newer than this one, in any words.
+    Ahead,
+    /// "Deferred", as a reply's verdict.
+    Labelled,
     NotThisPull,
     OutOfScope,
     AfterMerge,
@@ -96,6 +99,8 @@ impl Cue {
             Self::OtherPull => "separate PR",
             Self::Tracked => "tracked in",
             Self::FileTicket => "open an issue",
+            Self::Ahead => "in another PR or ticket",
+            Self::Labelled => "deferred",
             Self::NotThisPull => "not in this PR",
             Self::OutOfScope => "out of scope",
             Self::AfterMerge => "after the merge or release",
@@ -133,7 +138,10 @@ impl Cue {
 
     /// Says where the work will happen, rather than only that it will not happen now.
     fn names_a_place(self) -> bool {
-        matches!(self, Self::FollowUp | Self::OtherPull | Self::Tracked | Self::FileTicket)
+        matches!(
+            self,
+            Self::FollowUp | Self::OtherPull | Self::Tracked | Self::FileTicket | Self::Ahead
+        )
     }
 
     /// What a "not" before it makes of it. Other cues hold their own "not", or survive one.
@@ -183,6 +191,32 @@ impl Cues {
         Self(hits)
     }
 
+    /// Notes that the reference at `at` is to something newer than this pull request.
+    pub fn point_ahead(&mut self, words: &[Word], at: usize) {
+        let is_idle = |word: &&Word| word.is_any(&[PAUSE, "pr", "issue", "ticket", "the", "here"]);
+        let mut before = words[..at].iter().rev().filter(|word| !is_idle(word)).map(|it| &*it.text);
+        let is_goal = match (before.next(), before.next()) {
+            (
+                Some("to"),
+                Some("followup" | "related" | "similar" | "due" | "compared" | "according"),
+            )
+            | (None, _) => false,
+            // A bare "see #812" only cites it.
+            (Some("see"), _) => {
+                self.has(Cue::Done) || self.deferral().is_some_and(|it| !it.is_loose())
+            }
+            (Some(word), _) => [
+                START, "in", "into", "by", "via", "with", "to", "under", "as", "out", "off",
+                "upstack",
+            ]
+            .contains(&word),
+        };
+        if is_goal && !self.has(Cue::DoItNow) && !is_negated(words, &(at..at + 1)) {
+            self.0.retain(|hit| !hit.value.is_loose());
+            self.0.push(Hit { value: Cue::Ahead, words: at..at + 1 });
+        }
+    }
+
     pub fn has(&self, cue: Cue) -> bool {
         self.iter().any(|found| found == cue)
     }
@@ -202,6 +236,13 @@ impl Cues {
 
     pub fn name_a_place(&self) -> bool {
         self.deferral().is_some_and(Cue::names_a_place)
+    }
+
+    /// Says that work belongs outside this pull request, whoever speaks and whatever follows.
+    pub fn sends_away(&self) -> bool {
+        let is_plain =
+            self.deferral().is_some_and(|cue| cue <= Cue::Later && cue != Cue::OutOfScope);
+        is_plain && !self.end_in_doing_it() && !self.has_any(&[Cue::Logistics, Cue::Done])
     }
 
     /// "It could wait for a follow-up, but I did it here."

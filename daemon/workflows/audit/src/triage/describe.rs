@@ -2,72 +2,91 @@
 
 use docket_proto::{Dimension, Finding, Severity};
 use docket_reviews::pull::{Anchor, Pull};
-use docket_text::first_chars;
+use docket_text::{abridged, first_chars};
 
+use super::concern::Concern;
 use super::conversation::Turn;
+use super::cue::Cue;
 use super::marker::{self, Markers, Marks};
+use super::subject::Subject;
 use super::text::prose::{self, Sentence};
 use super::thread::Judgement;
 use super::topic::Topic;
-use super::{concern, fallback_title, impact, point, ticket_and_claims, title};
-use crate::candidate::{Candidate, Origin, Rating, Said};
+use super::{point, ticket_and_claims, title};
+use crate::candidate::{Candidate, LONGEST_TITLE, Origin, Rating, Said};
+
+/// In characters.
+const LONGEST_REASON: usize = 300;
+/// How many comments are searched for the source of a quote. The bound keeps time linear.
+const COMMENTS_SEARCHED: usize = 300;
 
 /// A concern, and the conversation about it.
 pub struct Case<'a> {
     pub origin: Origin,
     pub anchor: Option<Anchor>,
-    /// The concern as it was written, with its badges.
-    pub raised: &'a str,
+    pub concern: Concern,
     /// The first raised the concern.
     pub turns: &'a [Turn<'a>],
     pub judgement: Judgement<'a>,
     /// The text that gave the signal.
     pub quoted: &'a str,
-    /// The severity that the concern's place implies, if it has no marker of its own.
-    pub implied: Option<Severity>,
 }
 
 impl Case<'_> {
     pub fn into_candidate(self, pull: &Pull, markers: &Markers) -> Candidate {
         let Self { turns, judgement, .. } = self;
         let deferring = &turns[judgement.turn];
-        let concern = concern::without_boilerplate(self.raised);
+        let Concern { text: concern, headline, marks: marked } = self.concern;
         let sentences = prose::sentences(&concern);
         let anchor = self.anchor.filter(|anchor| !anchor.path.is_empty());
         let path = anchor.as_ref().map_or("", |anchor| &anchor.path);
-        let file = path.rsplit('/').next().filter(|name| !name.is_empty());
-        let point = point::find(&sentences, turns, &judgement, file);
-        let headline = title::headline(&concern, file);
-        let context = match &point {
-            Some(point) if headline.is_none() && (point.is_from_later_talk || file.is_none()) => {
-                &point.context
+        let subject = Subject::new(anchor.as_ref(), &concern, &sentences);
+        let point =
+            point::find(&sentences, turns, &judgement, subject.file, |it| was_said(pull, it));
+        let headline = headline.as_deref().and_then(title::headline);
+        let gist = headline.as_ref().or(point.as_ref().map(|point| &point.phrasing.text));
+        // A thread's first comment makes one point. Elsewhere the next sentence may make another.
+        let own_words = match &point {
+            Some(point)
+                if headline.is_none() && (point.is_from_later_talk || subject.file.is_none()) =>
+            {
+                std::slice::from_ref(&point.sentence)
             }
             _ => &sentences,
         };
-        let title = headline.or_else(|| point.as_ref().map(|point| point.title.clone()));
-        let topic = Topic::of(&Sentence::new(title.as_deref().unwrap_or(""), 1), context, path);
-        let hunk = anchor.as_ref().map_or("", |anchor| &anchor.diff_hunk);
-        let title =
-            title.or_else(|| fallback_title::title(&sentences, file?, title::commented_name(hunk)));
-        let title = title.unwrap_or_else(|| title::generic(&concern, &sentences, file, hunk));
+        let rated = Topic::of(&Sentence::new(gist.map_or("", |it| it), 1), own_words, path);
+        let topic = rated.map(|(topic, _)| topic);
+        let title = headline.clone().unwrap_or_else(|| match &point {
+            Some(point) => title::of_point(point, &subject),
+            None => title::quoting(
+                &sentences,
+                &point::said_around(deferring, judgement.statement).0,
+                &subject,
+            ),
+        });
+        let explaining = sentences.get(usize::from(headline.is_some() && sentences.len() > 1)..);
+        let why =
+            title::reason(explaining.unwrap_or_default(), point.as_ref().map(|it| &it.sentence));
 
-        let marks = marks(deferring, self.raised, markers);
+        let marks = marks(deferring, marked, markers);
         let topic = match marks.dimension {
             Some(marked) if topic.is_none_or(|topic| topic.dimension() != marked) => {
                 Topic::typical_of(marked).or(topic)
             }
             _ => topic,
         };
-        let severity = marks.severity.or(self.implied);
+        let severity = marks.severity;
         // Whoever calls a point a nit is not reporting a defect, whatever words they use.
         let is_nit = severity == Some(Severity::Info) && marks.dimension.is_none();
-        let topic = topic.filter(|topic| !(is_nit && topic.is_defect() && !turns[0].is_bot));
+        let topic = topic.filter(|topic| !(is_nit && topic.is_defect()));
+        let inferred =
+            topic.map(|topic| rated.filter(|it| it.0 == topic).map_or(topic.severity(), |it| it.1));
 
         let said =
             |turn: &Turn, text: &String| Said { comment: turn.comment.id, sentence: text.clone() };
         let request = match &point {
-            Some(point) if point.is_in_reply => Some(said(deferring, &point.sentence)),
-            Some(point) => Some(said(&turns[0], &point.sentence)),
+            Some(point) if point.is_in_reply => Some(said(deferring, &point.sentence.text)),
+            Some(point) => Some(said(&turns[0], &point.sentence.text)),
             None => sentences.first().map(|first| said(&turns[0], &first.text)),
         };
         // A tag or a plain "agreed" gives the signal with the whole reply.
@@ -85,9 +104,11 @@ impl Case<'_> {
             quote: first_chars(self.quoted, Finding::QUOTE_CHARS).to_owned(),
             deferred_at: deferring.comment.created_at,
             author: turns[0].comment.author.clone(),
-            title,
-            impact: impact::impact(&sentences, topic, file),
-            severity: rating(severity, topic.map(Topic::severity), Severity::Unknown),
+            title: abridged(&title, LONGEST_TITLE),
+            why: why.map(|it| abridged(&it, LONGEST_REASON)).unwrap_or_default(),
+            chance: judgement.chance,
+            is_promised: statement.is_some_and(|it| it.cues.has(Cue::Promise)),
+            severity: rating(severity, inferred, Severity::Unknown),
             dimension: rating(marks.dimension, topic.map(Topic::dimension), Dimension::Unknown),
             ticket: ticket_and_claims::ticket(pull, turns, judgement.turn),
             claims: ticket_and_claims::claims(pull, turns, judgement.turn),
@@ -97,9 +118,14 @@ impl Case<'_> {
     }
 }
 
+/// Whether a quoted line repeats the review, and not a manual, a log or another discussion.
+fn was_said(pull: &Pull, line: &str) -> bool {
+    let comments = pull.all_comments().take(COMMENTS_SEARCHED).filter(|it| it.body.contains(line));
+    comments.flat_map(|it| it.body.lines()).any(|own| !own.starts_with('>') && own.contains(line))
+}
+
 /// A tag's values come before a marker's.
-fn marks(deferring: &Turn, raised: &str, markers: &Markers) -> Marks {
-    let marked = markers.read(raised);
+fn marks(deferring: &Turn, marked: Marks, markers: &Markers) -> Marks {
     let Some(flag) = deferring.flag else { return marked };
     Marks {
         severity: markers.severity(flag.severity).or(marked.severity).or(Some(Severity::Unknown)),

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use docket_proto::{Confidence, Signal};
-use docket_reviews::pull::{Anchor, Pull};
+use docket_reviews::pull::Anchor;
 use docket_text::{Share, TermSet, first_chars};
 
-use super::concern;
 use crate::candidate::Candidate;
 use crate::terms;
 
@@ -19,6 +18,9 @@ const NEAR: u32 = 3;
 const FEWEST_SHARED_IF_NEAR: usize = 3;
 const SHARE_OF_SMALLER_IF_NEAR: Share = Share::new(1, 2);
 const SHARE_OF_ALL_IF_NEAR: Share = Share::new(1, 3);
+// From another reviewer, on the same line. Each line between them takes one more.
+const FEWEST_SHARED_WITH_ONE_TICKET: usize = 2;
+const SHARE_IF_SECONDED: Share = Share::new(1, 3);
 // Elsewhere in the file, only nearly the same words make the same concern.
 const FEWEST_SHARED_IF_FAR: usize = 4;
 const SHARE_OF_ALL_IF_FAR: Share = Share::percent(80);
@@ -36,6 +38,26 @@ impl ConcernDigest {
             Some((anchor.original_start_line.unwrap_or(last), last))
         });
         Self { terms: terms::of_request(first_chars(concern, CHARACTERS_READ)), lines }
+    }
+
+    /// Reviewers who do not see each other's comments word one defect in their own ways.
+    fn is_seconded_by(&self, other: &Self, own: &Candidate, others: &Candidate) -> bool {
+        let apart = self.lines.zip(other.lines).map(|(a, b)| a.1.abs_diff(b.1));
+        let Some(apart) = apart.filter(|&it| it <= NEAR && own.author != others.author) else {
+            return false;
+        };
+        let [ours, theirs] =
+            [own, others].map(|it| terms::of_subject(first_chars(&it.concern, CHARACTERS_READ)));
+        let overlap = ours.overlap(&theirs);
+        match own.ticket.as_ref().zip(others.ticket.as_ref()) {
+            Some((one, other)) => {
+                one == other && overlap.shared >= FEWEST_SHARED_WITH_ONE_TICKET + apart as usize
+            }
+            None => {
+                overlap.shared >= FEWEST_SHARED_IF_NEAR + apart as usize
+                    && overlap.of_smaller() >= SHARE_IF_SECONDED
+            }
+        }
     }
 
     /// Two concerns in one file. The further apart they are, the more alike they must read.
@@ -58,32 +80,6 @@ impl ConcernDigest {
     }
 }
 
-/// The concerns that a pull request's threads raise, by file.
-pub struct Threads<'a>(HashMap<&'a str, Vec<(ConcernDigest, u64)>>);
-
-impl<'a> Threads<'a> {
-    pub fn of(pull: &'a Pull) -> Self {
-        let mut by_file: HashMap<_, Vec<_>> = HashMap::new();
-        for thread in &pull.threads {
-            let Some(opening) = thread.comments.first() else { continue };
-            let digest = ConcernDigest::new(
-                &concern::without_boilerplate(&opening.body),
-                Some(&thread.anchor),
-            );
-            by_file.entry(&*thread.anchor.path).or_default().push((digest, thread.id()));
-        }
-        Self(by_file)
-    }
-
-    /// The id of a thread that raises the concern of `item`.
-    pub fn raising(&self, item: &Candidate) -> Option<u64> {
-        let anchor = item.anchor.as_ref()?;
-        let digest = ConcernDigest::new(&item.concern, Some(anchor));
-        let mut threads = self.0.get(&*anchor.path)?.iter().take(COMPARED);
-        threads.find(|(other, _)| digest.repeats(other)).map(|&(_, id)| id)
-    }
-}
-
 /// Folds each repeat into the first candidate that raised its concern.
 ///
 /// The same words about two files stay apart: fixing one would hide the other.
@@ -98,7 +94,9 @@ pub fn merge(candidates: Vec<Candidate>) -> Vec<Candidate> {
         let path = candidate.anchor.as_ref().map(|anchor| anchor.path.clone());
         let earlier = by_file.entry(path.unwrap_or_default()).or_default();
         let is_first = |(other, at): &&(ConcernDigest, usize)| {
-            digest.repeats(other) || restates(&candidate, &merged[*at])
+            digest.repeats(other)
+                || restates(&candidate, &merged[*at])
+                || digest.is_seconded_by(other, &candidate, &merged[*at])
         };
         match earlier.iter().rev().take(COMPARED).find(is_first) {
             Some(&(_, first)) => absorb(&mut merged[first], candidate),
@@ -120,15 +118,20 @@ fn restates(later: &Candidate, first: &Candidate) -> bool {
 }
 
 /// The first keeps its place and words, so that the finding's id stays; the surer gives the signal.
-fn absorb(first: &mut Candidate, repeat: Candidate) {
+pub fn absorb(first: &mut Candidate, repeat: Candidate) {
     if repeat.confidence < first.confidence {
         first.confidence = repeat.confidence;
+        first.deferral = repeat.deferral;
         first.signal = repeat.signal;
         first.phrase = repeat.phrase;
         first.quote = repeat.quote;
         first.deferred_at = repeat.deferred_at;
     }
-    first.duplicates.push(repeat.origin);
+    first.chance = first.chance.max(repeat.chance);
+    if !repeat.severity.inferred && repeat.severity.value < first.severity.value {
+        first.severity = repeat.severity;
+    }
+    first.duplicates.extend([repeat.origin].into_iter().chain(repeat.duplicates));
     first.ticket = first.ticket.take().or(repeat.ticket);
     first.claims.extend(repeat.claims);
 }

@@ -1,11 +1,14 @@
 //! What speaks for and against a sentence putting work off, given the conversation around it.
 
+use std::collections::BTreeSet;
+
 use super::clause::SOME_SUBSTANCE;
 use super::conversation::{Statement, Turn, Verdict};
 use super::cue::Cue;
 use super::request;
 use super::ruling::Ruling;
 use super::text::words::{COMMIT, ISSUE, NUMBER, PULL};
+use crate::weights::Signs;
 
 /// Lengths of sentences, in words.
 const TERSE: usize = 5;
@@ -19,6 +22,11 @@ const SEVERAL_POINTS: usize = 3;
 const BURYING_TURNS: usize = 3;
 /// A longer answer to a bot is more than a yes. In sentences.
 const LONGEST_YES: usize = 2;
+// How much of a sentence, and of what follows it, is weighed word by word.
+const MOST_WORDS: usize = 60;
+const MOST_LATER_SENTENCES: usize = 12;
+const USUAL_GRAMS: usize = 12;
+const USUAL_OPENINGS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Feature {
@@ -53,6 +61,13 @@ pub enum Feature {
     /// Three or more comments follow.
     Buried,
     ByBot,
+    ByAuthor,
+    /// A reply to a bot.
+    ToBot,
+    /// The comment comes with a change to apply.
+    WithSuggestion,
+    /// It refers to a pull request or issue, and to none that is newer than this one.
+    LooksBack,
     /// Another sentence of the thread puts work off.
     Echoed,
     /// Another sentence of the thread names a place for the work.
@@ -69,6 +84,7 @@ pub enum Feature {
     ThenRefused,
     ThenWithdrawn,
     ThenDoneNow,
+    Ruled(Ruling),
 }
 
 /// A sentence that may put work off.
@@ -77,6 +93,8 @@ pub struct Lead {
     pub(super) turn: usize,
     pub(super) statement: usize,
     pub features: Vec<Feature>,
+    /// Its features by name, its words, and the words with which later sentences open.
+    pub signs: Signs,
     pub ruling: Ruling,
 }
 
@@ -172,12 +190,36 @@ pub fn leads(turns: &[Turn]) -> Vec<Lead> {
             features.sort_unstable();
             features.dedup();
             let ruling = Ruling::of(statement, &features);
-            leads.push(Lead { turn: position, statement: index, features, ruling });
+            features.push(Feature::Ruled(ruling));
+            let named = features.iter().map(|feature| (format!("{feature:?}"), 1.0));
+            let signs =
+                named.chain(grams(statement)).chain(openings(&turns[position + 1..])).collect();
+            leads.push(Lead { turn: position, statement: index, features, signs, ruling });
         }
         later = later.with(turn, turn.shares_speaker(&turns[0]));
     }
     leads.reverse();
     leads
+}
+
+fn grams(statement: &Statement) -> Signs {
+    let words = &statement.sentence.words[..statement.sentence.words.len().min(MOST_WORDS)];
+    let alone = words.iter().filter(|it| !it.is_boundary()).map(|it| format!("= {}", it.text));
+    let pairs = words.windows(2).map(|pair| format!("= {} {}", pair[0].text, pair[1].text));
+    diluted(alone.chain(pairs), USUAL_GRAMS)
+}
+
+fn openings(later: &[Turn]) -> Signs {
+    let sentences = later.iter().flat_map(|turn| &turn.statements).take(MOST_LATER_SENTENCES);
+    let words = sentences.flat_map(|said| said.sentence.words.iter().skip(1).take(TERSE));
+    diluted(words.map(|word| format!("> {}", word.text)), USUAL_OPENINGS)
+}
+
+/// Each term once. The more there are beyond the `usual`, the less one counts.
+fn diluted(terms: impl Iterator<Item = String>, usual: usize) -> Signs {
+    let terms: BTreeSet<_> = terms.collect();
+    let strength = (usual as f32 / terms.len().max(usual) as f32).sqrt();
+    terms.into_iter().map(|term| (term, strength)).collect()
 }
 
 /// A person's "would you open one?" is also answered by "I can", or by the link.
@@ -209,6 +251,9 @@ fn of_turn(turns: &[Turn], position: usize, later: LaterReplies) -> Vec<Feature>
         (Feature::LastWord, position > 0 && following == 0),
         (Feature::Buried, following >= BURYING_TURNS),
         (Feature::ByBot, turn.is_bot),
+        (Feature::ByAuthor, turn.is_author),
+        (Feature::ToBot, !turn.is_bot && turns[0].is_bot),
+        (Feature::WithSuggestion, turn.comment.body.contains("```suggestion")),
         (Feature::ByRaiser, position > 0 && turn.shares_speaker(&turns[0])),
         (Feature::ThenAgreed, later.agreed),
         (Feature::ThenLinked, later.linked),
@@ -233,6 +278,7 @@ fn of_sentence(statement: &Statement) -> Vec<Feature> {
         (Feature::Question, statement.sentence.is_question()),
         (Feature::Short, length <= SHORT),
         (Feature::Long, length > LONG),
+        (Feature::LooksBack, statement.mentions(&[NUMBER, PULL]) && !statement.cues.has(Ahead)),
         (Feature::Concrete, change.is_some_and(|change| change.substance() >= SOME_SUBSTANCE)),
     ]);
     let cues = &statement.cues;

@@ -1,4 +1,4 @@
-//! The severity markers with which bots and people open a comment.
+//! The marks with which bots and people say how much a point matters.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -7,26 +7,9 @@ use docket_proto::{Dimension, Severity};
 use docket_text::first_chars;
 use regex::Regex;
 
+use super::bots;
 use super::settings::Settings;
 use super::text::regex;
-
-/// Markers that are decoration, and no part of the concern.
-pub static BADGE: LazyLock<Regex> = LazyLock::new(|| {
-    let badges = [
-        // Gemini and Codex
-        r"(?:<sub>)*!\[(?<a>[^\]\n]*)\]\(https://(?:www\.gstatic\.com|img\.shields\.io)/[^)\n]*\)(?:</sub>)* *",
-        r"(?:<sub>)*!\[(?<b>P[0-9]) Badge\]\([^)\n]*\)(?:</sub>)* *",
-        // Greptile
-        r#"(?:<a [^<>]*>)?<img [^<>]*alt="(?<c>P[0-9])"[^<>]*>(?:</a>)? *"#,
-        // CodeRabbit
-        r"\A(?<d>_(?:[^\x00-\x7F]|:[a-z_]+:)[^\n]*_) *\r?$",
-        // Cursor
-        r"^\*\*(?<e>Critical|High|Medium|Low) Severity\*\* *\r?$",
-        // Claude
-        r"\A(?<f>[🔴🟡🟣]) *(?:\*\*(?:Important|Nit|Pre-existing):?\*\*[ :—-]*|(?:Important|Nit|Pre-existing) *[:—\n] *)?",
-    ];
-    regex(&format!("(?m){}", badges.join("|")))
-});
 
 /// `[warning] arch:`, `[warning/arch]:`, `**[Critical]**`, `issue (blocking):`, `(nit)` or `nit:`.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
@@ -39,23 +22,22 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// Markers sit in the first lines.
-const HEAD: usize = 700;
+/// In characters. No mark is longer.
+const LONGEST: usize = 60;
 
-const SEVERITIES: [(Severity, &str); 3] = [
-    (Severity::Critical, "critical,high,security-critical,security-high,p0,p1,🔴,blocking,blocker"),
-    (Severity::Warning, "warning,major,potential issue,medium,security-medium,p2,🟣,issue"),
-    (
-        Severity::Info,
-        "info,minor,trivial,nitpick,nit,nits,refactor suggestion,low,p3,🟡,optional,non-blocking",
-    ),
-];
-
-/// What a comment's marker says.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Marks {
     pub severity: Option<Severity>,
     pub dimension: Option<Dimension>,
+}
+
+impl Marks {
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            severity: self.severity.or(other.severity),
+            dimension: self.dimension.or(other.dimension),
+        }
+    }
 }
 
 pub struct Markers {
@@ -69,33 +51,45 @@ impl Markers {
         Self { overrides: entries.filter(|(name, _)| !name.is_empty()).collect() }
     }
 
-    pub fn read(&self, body: &str) -> Marks {
-        let head = first_chars(body.trim_start(), HEAD);
+    /// What the label says with which people open a comment.
+    pub fn of_opening(&self, text: &str) -> Marks {
+        let opening = first_chars(text.trim_start(), LONGEST);
         let mut marks = Marks::default();
-        // Where there are several, as in `issue (blocking)`, the last is the most exact.
-        let mut note = |marker: &str| marks.severity = self.severity(marker).or(marks.severity);
-        let mut dimension = None;
-        if let Some(badge) = BADGE.captures(head) {
-            let text = badge.iter().skip(1).flatten().next().map_or("", |group| group.as_str());
-            text.trim_end_matches(" Badge").split('|').for_each(&mut note);
-            let is_bug = matches!(text, "🔴" | "🟣") || text.starts_with("security");
-            dimension = is_bug.then_some(Dimension::Bugs);
-        } else if let Some(label) = LABEL.captures(head) {
+        if let Some(label) = LABEL.captures(opening) {
             let group = |name| label.name(name).map_or("", |group| group.as_str());
             let markers = [group("bracketed"), group("word"), group("nit")].into_iter();
             let last_words = markers.clone().filter_map(|marker| marker.rsplit(' ').next());
             let nits = last_words.filter(|word| word.eq_ignore_ascii_case("nit"));
-            nits.chain(markers).chain(group("aside").split(',')).for_each(&mut note);
-            dimension = dimension_named(group("slashed")).or(dimension_named(group("topic")));
+            // Where there are several, as in `issue (blocking)`, the last is the most exact.
+            let all = nits.chain(markers).chain(group("aside").split(','));
+            marks.severity = all.filter_map(|marker| self.severity(marker)).next_back();
+            marks.dimension = dimension_named(group("slashed")).or(dimension_named(group("topic")));
         }
-        Marks { severity: marks.severity.or_else(|| self.own_marker(head)), dimension }
+        Marks { severity: marks.severity.or_else(|| self.own_marker(opening)), ..marks }
+    }
+
+    /// What a field says that is a mark and nothing else: `Major`, `High Severity`, `warning/arch`.
+    pub fn of_field(&self, field: &str) -> Marks {
+        let (mark, dimension) = field.split_once('/').unwrap_or((field, ""));
+        let severity = (field.len() <= LONGEST).then(|| self.severity(mark)).flatten();
+        let is_bug = matches!(field, "🔴" | "🟣") || field.starts_with("security-");
+        let dimension = dimension_named(dimension).or(is_bug.then_some(Dimension::Bugs));
+        Marks { severity, dimension: dimension.filter(|_| severity.is_some()) }
+    }
+
+    /// A badge says it in its text or, as on shields.io, in its file's name.
+    pub fn of_image(&self, text: &str, address: &str) -> Marks {
+        let file =
+            address.split('?').next().and_then(|it| it.rsplit('/').next()).unwrap_or_default();
+        let is_badge = address.contains("/badge") || file.ends_with(".svg");
+        let named = file.split(['-', '.', '_']).next().filter(|_| is_badge).unwrap_or_default();
+        self.of_field(text).or(self.of_field(named))
     }
 
     /// What one marker means, however it is decorated.
     pub fn severity(&self, marker: &str) -> Option<Severity> {
         let name = name(marker);
-        let built_in = SEVERITIES.iter().find(|entry| entry.1.split(',').any(|own| own == name));
-        self.overrides.get(&name).copied().or(built_in.map(|entry| entry.0))
+        self.overrides.get(&name).copied().or_else(|| bots::severity(&name))
     }
 
     /// A team's marker need not look like a label.
@@ -112,10 +106,13 @@ impl Markers {
 
 /// A marker in lower case and without its decoration, unless it is nothing else.
 fn name(marker: &str) -> String {
-    let after_emoji_code = marker.rsplit(": ").next().unwrap_or(marker);
-    let words = after_emoji_code.trim_matches(|c: char| !c.is_alphanumeric());
-    let words = words.strip_suffix(" (assertive").unwrap_or(words);
-    if words.is_empty() { marker.trim() } else { words }.to_lowercase()
+    let words = marker.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    let mut endings = [" severity", " priority", " badge"].into_iter();
+    match endings.find_map(|ending| words.strip_suffix(ending)).unwrap_or(&words) {
+        "" => marker.trim(),
+        words => words,
+    }
+    .to_owned()
 }
 
 pub fn dimension_named(name: &str) -> Option<Dimension> {

@@ -3,8 +3,10 @@
 use docket_proto::{Confidence, Signal};
 use docket_reviews::pull::{Pull, Thread};
 
+use super::concern::Concern;
 use super::conversation::Turn;
 use super::describe::Case;
+use super::layout::Layout;
 use super::model::Model;
 use super::thread::{self, Judgement};
 use super::{Triage, features};
@@ -19,7 +21,7 @@ impl Triage {
         turn: usize,
         confidence: Confidence,
     ) -> Option<Candidate> {
-        let turns = self.turns(pull.threads.get(index)?);
+        let turns = self.turns(pull, pull.threads.get(index)?);
         let judgement = Judgement { turn, ..Judgement::wordless(Signal::Model, confidence) };
         (turn < turns.len()).then(|| self.of_thread(pull, index, &turns, judgement))
     }
@@ -28,33 +30,34 @@ impl Triage {
     pub fn passed_over(&self, pull: &Pull, spot: Spot) -> Candidate {
         let unsure = Judgement::wordless(Signal::Model, Confidence::Low);
         if let Spot::Thread { index, .. } = spot {
-            let turns = self.turns(&pull.threads[index]);
+            let turns = self.turns(pull, &pull.threads[index]);
             let leads = features::leads(&turns);
-            let likeliest = leads.iter().max_by_key(|it| Model::EMBEDDED.probability(it).to_bits());
+            let likeliest = leads.iter().max_by_key(|it| Model::embedded().chance(it).to_bits());
             let worded =
                 likeliest.map(|it| Judgement::of_lead(&turns, it, Signal::Model, Confidence::Low));
             let judgement = Self::last_judgement(pull, index, &turns).or(worded).unwrap_or(unsure);
-            let judgement = Judgement { confidence: Confidence::Low, ..judgement };
+            let judgement = judgement.at_most(Confidence::Low);
             return self.of_thread(pull, index, &turns, judgement);
         }
         let comment = &spot.conversation(pull)[0];
         let above = spot.line().unwrap_or(1).saturating_sub(1) as usize;
         let passage: String = comment.body.split_inclusive('\n').skip(above).collect();
-        let case = Case {
-            origin: Origin { spot, url: comment.url.clone() },
-            anchor: None,
-            raised: &passage,
-            turns: &[self.reader.unread_turn(comment)],
-            judgement: unsure,
-            quoted: &passage,
-            implied: None,
+        let turns = &[self.reader.passage(pull, comment, "")];
+        let origin = Origin { spot, url: comment.url.clone() };
+        let layout = Layout::of(&comment.body, &self.markers);
+        let item = layout.items.into_iter().find(|it| Some(*it.lines.start()) == spot.line());
+        let (concern, anchor) = match item {
+            Some(item) => (item.concern, item.tags.place.map(|place| place.anchor())),
+            None => (Concern::plain(&passage, &self.markers), None),
         };
-        case.into_candidate(pull, &self.markers)
+        let quoted = &concern.text.clone();
+        Case { origin, anchor, concern, turns, judgement: unsure, quoted }
+            .into_candidate(pull, &self.markers)
     }
 
     /// Whether the thread at `index` was listed at some point, before a reply or its resolution.
     pub fn was_listed(&self, pull: &Pull, index: usize) -> bool {
-        Self::last_judgement(pull, index, &self.turns(&pull.threads[index])).is_some()
+        Self::last_judgement(pull, index, &self.turns(pull, &pull.threads[index])).is_some()
     }
 
     fn last_judgement<'t>(pull: &Pull, index: usize, turns: &'t [Turn]) -> Option<Judgement<'t>> {

@@ -14,10 +14,10 @@ use super::vocabulary;
 use super::wording::{self, Lexicon, embed};
 
 /// A title is cut to this length where the sentence has a joint for it.
-const USUAL: usize = 80;
-pub const LONGEST: usize = 100;
-/// From this substance on, a title is exact without its file.
-const EXACT_SUBSTANCE: usize = 7;
+const USUAL: usize = 100;
+const LONGEST: usize = 130;
+/// From this substance on, a title needs no other sentence beside it.
+const EXACT_SUBSTANCE: usize = 5;
 const EXACT_SUBSTANCE_WITH_CODE: usize = 4;
 /// In words. A shorter sentence with no word of complaint says too little.
 const SHORTEST_CALM_COMPLAINT: usize = 4;
@@ -54,13 +54,15 @@ static LEXICON: LazyLock<Lexicon<Sign>> =
     LazyLock::new(|| wording::signs(&[embed!("titles/phrasing.toml")]));
 
 pub struct Phrasing {
-    pub title: String,
+    pub text: String,
     /// Only for comparing one with another.
     pub worth: i32,
     /// It asks for a change, rather than states a fault.
     pub asks: bool,
     /// It has words enough to be understood away from what it answers.
     pub is_full: bool,
+    /// Nothing in it leans on another sentence.
+    pub stands_alone: bool,
 }
 
 /// `is_complaint` vouches for a sentence that has no word of complaint in it.
@@ -113,9 +115,10 @@ fn of_clause(clause: &Clause, file: Option<&str>, is_complaint: bool) -> Option<
     let asks = clause.is_order() || has(Sign::Wish);
     let is_full = substance >= FULL_SUBSTANCE + usize::from(points)
         || (substance == SOME_SUBSTANCE && has_name(&written));
-    let title = placed(clause, capitalised(&text), file, points)?;
+    let exact = if has_name(&written) { EXACT_SUBSTANCE_WITH_CODE } else { EXACT_SUBSTANCE };
     Some(Phrasing {
-        title,
+        stands_alone: !points && substance >= exact,
+        text: capitalised(&text),
         worth: worth - worth::POINTER_PENALTY * i32::from(points),
         asks,
         is_full,
@@ -124,20 +127,4 @@ fn of_clause(clause: &Clause, file: Option<&str>, is_complaint: bool) -> Option<
 
 fn has_name(title: &Sentence) -> bool {
     title.words.iter().any(|word| word.text == CODE)
-}
-
-/// Adds the file, unless the words are exact without it. None if it is needed and does not fit.
-fn placed(clause: &Clause, text: String, file: Option<&str>, points: bool) -> Option<String> {
-    let exact = if clause.has_any(&[CODE]) { EXACT_SUBSTANCE_WITH_CODE } else { EXACT_SUBSTANCE };
-    let is_exact = !points && clause.substance() >= exact;
-    let Some(file) = file.filter(|file| !is_exact && !text.contains(file)) else {
-        return Some(text);
-    };
-    let has_place =
-        clause.has_any(&["in", "to", "into", "here", "from", "that", "if", "as", "so", "and"]);
-    let placed = match clause.is_order() && !has_place {
-        true => format!("{text} in {file}"),
-        false => format!("{text} ({file})"),
-    };
-    if placed.chars().count() <= LONGEST { Some(placed) } else { (!points).then_some(text) }
 }

@@ -36,13 +36,13 @@ mod bonus {
 }
 
 pub struct Point {
-    pub title: String,
-    /// The sentence that gave the title.
-    pub sentence: String,
+    pub phrasing: Phrasing,
+    /// The sentence that gave the phrasing.
+    pub sentence: Sentence,
     /// That is in the comment that put the work off, and not in the first.
     pub is_in_reply: bool,
-    /// That sentence, and those right by it.
-    pub context: Vec<Sentence>,
+    /// The sentences that may explain it, from the likeliest.
+    pub leans_on: Vec<Sentence>,
     /// The deferral is about this point, even if the first comment is about another.
     pub is_from_later_talk: bool,
 }
@@ -60,20 +60,21 @@ enum SaidIn {
     Concern,
     /// The reply that put the work off.
     Reply,
-    /// What the deferring comment quotes.
+    /// An earlier comment's own words, which the deferring one repeats to answer them.
     Quote,
 }
 
-/// None if no sentence could be filed as it stands.
+/// None if no sentence could be filed as it stands. `was_said` knows the words of the review.
 pub fn find(
     concern: &[Sentence],
     turns: &[Turn],
     judgement: &Judgement,
     file: Option<&str>,
+    was_said: impl Fn(&str) -> bool,
 ) -> Option<Point> {
     let turn = &turns[judgement.turn];
     let (said, deferral) = said_around(turn, judgement.statement);
-    let quoted = judgement.statement.map_or_else(Vec::new, |at| answered_quote(turn, at));
+    let quoted = judgement.statement.map_or_else(Vec::new, |at| answered_quote(turn, at, was_said));
     let is_later_talk = judgement.turn > 1;
 
     let mut sources = Vec::new();
@@ -112,20 +113,24 @@ pub fn find(
         let is_thin = is_reply && !phrasing.is_full && !is_promise;
         (!is_defence && !is_thin).then_some((phrasing, source))
     });
-    let (Phrasing { title, .. }, source) =
+    let (phrasing, source) =
         phrased.min_by_key(|(phrasing, source)| -(phrasing.worth + source.bonus))?;
-    let context = source.at.saturating_sub(1)..source.among.len().min(source.at + 2);
+    let own = source.among[..source.at].iter().rev().take(REACH);
+    let answered = if quoted.is_empty() { concern } else { &quoted };
+    let is_answer = source.said_in == SaidIn::Reply && !(is_later_talk && quoted.is_empty());
+    let answered = answered.iter().take(if is_answer { ONE_POINT } else { 0 });
+    let next = source.among.get(source.at + 1).filter(|_| source.at == 0);
     Some(Point {
-        title,
-        sentence: source.among[source.at].text.clone(),
+        leans_on: answered.chain(own).chain(next).cloned().collect(),
+        phrasing,
+        sentence: source.among[source.at].clone(),
         is_in_reply: source.said_in != SaidIn::Concern,
-        context: source.among[context].to_vec(),
         is_from_later_talk: is_later_talk && source.said_in != SaidIn::Concern,
     })
 }
 
 /// The sentences near the deferring one that are not about finished work, and its place in them.
-fn said_around(turn: &Turn, deferring: Option<usize>) -> (Vec<Sentence>, Option<usize>) {
+pub fn said_around(turn: &Turn, deferring: Option<usize>) -> (Vec<Sentence>, Option<usize>) {
     let Some(deferring) = deferring else { return (Vec::new(), None) };
     let before = turn.statements[..deferring].iter().rev().take(REACH);
     let before = before.take_while(|said| !said.cues.has(Cue::Done)).count();
@@ -162,7 +167,7 @@ fn around(
 }
 
 /// The quote that the sentence at `deferring` answers.
-fn answered_quote(turn: &Turn, deferring: usize) -> Vec<Sentence> {
+fn answered_quote(turn: &Turn, deferring: usize, was_said: impl Fn(&str) -> bool) -> Vec<Sentence> {
     let line_of = |at: usize| turn.statements[at].sentence.line as usize;
     let above: Vec<_> = turn.comment.body.lines().take(line_of(deferring) - 1).collect();
     let is_quote = |line: &&str| line.trim_start().starts_with('>');
@@ -175,5 +180,6 @@ fn answered_quote(turn: &Turn, deferring: usize) -> Vec<Sentence> {
     }
     let first = above[..last].iter().rposition(|line| !is_quote(line)).map_or(0, |at| at + 1);
     let lines = above[first..=last].iter().map(|line| line.trim_start_matches(['>', ' ']));
+    let lines = lines.filter(|line| line.is_empty() || was_said(line));
     prose::sentences(&lines.collect::<Vec<_>>().join("\n"))
 }

@@ -3,7 +3,7 @@
 //! Unlike a thread, such a comment covers many things and is tied to no code. So each passage is
 //! judged alone, and counts only if it says what is to be changed.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use docket_proto::{Confidence, Signal};
 
@@ -14,63 +14,64 @@ use super::features;
 use super::model::{Feature, Model, Ruling};
 use super::text::prose;
 use super::text::words::CODE;
-use super::thread::{self, Judgement};
+use super::thread::Judgement;
 use super::topic::Topic;
 use super::{point, request};
 
 /// How many sentences before a deferral may name its change. One after it may too.
 const SENTENCES_BEFORE: usize = 2;
 
-/// A paragraph or list item that puts work off.
-pub struct Remark<'a> {
-    /// The line of the body on which it starts, from 1.
-    pub line: u32,
+/// A paragraph or a list's entry.
+pub struct Passage<'a> {
+    /// From 1.
+    pub lines: RangeInclusive<u32>,
     /// Its Markdown, with the quote that it answers and the list that it announces.
-    pub concern: String,
+    pub text: String,
     pub turn: Turn<'a>,
-    pub judgement: Judgement<'a>,
+    /// The change that it speaks of may be in that quote or list.
+    points_elsewhere: bool,
 }
 
-pub fn find(whole: Turn<'_>) -> Vec<Remark<'_>> {
-    let body = &whole.comment.body;
-    if let Some(flagged) = thread::flagged(std::slice::from_ref(&whole)) {
-        let judgement = Judgement { confidence: Confidence::Medium, ..flagged };
-        return vec![Remark { line: 1, concern: body.clone(), turn: whole, judgement }];
+impl<'a> Passage<'a> {
+    pub fn all(whole: &Turn<'a>) -> Vec<Self> {
+        let lines: Vec<_> = whole.comment.body.lines().collect();
+        let mut statements = whole.statements.iter().cloned().peekable();
+        let ranges = passages(&lines);
+        let all = ranges.iter().enumerate().map(|(position, own)| {
+            let is_inside = |statement: &Statement| statement.sentence.line as usize <= own.end;
+            let statements = std::iter::from_fn(|| statements.next_if(is_inside)).collect();
+            let turn = Turn { statements, flag: None, ..*whole };
+            let list_end = announced_list_end(&lines, &ranges[position + 1..], &turn);
+            let before = position.checked_sub(1).map(|before| &ranges[before]);
+            let quote = before.filter(|before| lines[before.end - 1].starts_with('>'));
+            Self {
+                lines: own.start as u32 + 1..=own.end as u32,
+                text: lines[quote.unwrap_or(own).start..list_end.unwrap_or(own.end)].join("\n"),
+                points_elsewhere: list_end.is_some() || quote.is_some(),
+                turn,
+            }
+        });
+        all.filter(|passage| !passage.turn.statements.is_empty()).collect()
     }
-    let Turn { comment, is_bot, statements, verdict, .. } = whole;
-    let lines: Vec<_> = body.lines().collect();
-    let mut statements = statements.into_iter().peekable();
-    let mut remarks = Vec::new();
-    let passages = passages(&lines);
-    for (position, passage) in passages.iter().enumerate() {
-        let is_inside = |statement: &Statement| statement.sentence.line as usize <= passage.end;
-        let statements = std::iter::from_fn(|| statements.next_if(is_inside)).collect();
-        let turn = Turn { comment, is_bot, statements, flag: None, verdict };
-        let list_end = announced_list_end(&lines, &passages[position + 1..], &turn);
-        let before = position.checked_sub(1).map(|before| &passages[before]);
-        let quote = before.filter(|before| lines[before.end - 1].starts_with('>'));
-        let Some(mut judgement) = judge(&turn, list_end.is_some() || quote.is_some()) else {
-            continue;
-        };
-        let span = quote.unwrap_or(passage).start..list_end.unwrap_or(passage.end);
-        let concern = lines[span].join("\n");
+
+    /// Why it is listed, if it puts work off.
+    pub fn judge(&self) -> Option<Judgement<'a>> {
+        let judgement = judge(&self.turn, self.points_elsewhere)?;
         // With no code to look at, what cannot be put in a title cannot be acted on.
-        let turns = std::slice::from_ref(&turn);
-        let has_point =
-            || point::find(&prose::sentences(&concern), turns, &judgement, None).is_some();
-        if judgement.confidence != Confidence::Low && !has_point() {
-            judgement.confidence = Confidence::Low;
-        }
-        remarks.push(Remark { line: passage.start as u32 + 1, concern, turn, judgement });
+        let turns = std::slice::from_ref(&self.turn);
+        let has_point = || {
+            point::find(&prose::sentences(&self.text), turns, &judgement, None, |_| true).is_some()
+        };
+        let is_sure = judgement.confidence != Confidence::Low && has_point();
+        Some(if is_sure { judgement } else { judgement.at_most(Confidence::Low) })
     }
-    remarks
 }
 
 /// `points_elsewhere` says that the change may be in a quote above the passage, or a list below.
 fn judge<'a>(turn: &Turn<'a>, points_elsewhere: bool) -> Option<Judgement<'a>> {
     let turns = std::slice::from_ref(turn);
     let leads = features::leads(turns);
-    let (lead, confidence) = Model::EMBEDDED.best(&leads)?;
+    let (lead, confidence) = Model::embedded().best(&leads)?;
     let statement = &turn.statements[lead.statement];
     let is_certain = lead.ruling == Ruling::Certain;
     if statement.cues.has(Cue::Logistics) && !is_certain {
@@ -85,14 +86,14 @@ fn judge<'a>(turn: &Turn<'a>, points_elsewhere: bool) -> Option<Judgement<'a>> {
     let is_unsettled = (has(Feature::Question) && !has(Feature::Concrete))
         || statement.cues.has_any(&[Cue::Either, Cue::Condition])
         || has(Feature::Beside(Cue::Refusal));
-    let confidence = match (is_certain || is_placed, is_concrete) {
+    let most = match (is_certain || is_placed, is_concrete) {
         // Threads come first in a report, as they have code to show.
-        (true, true) if is_certain || !is_unsettled => confidence.max(Confidence::Medium),
+        (true, true) if is_certain || !is_unsettled => Confidence::Medium,
         (true, _) => Confidence::Low,
         (false, true) if confidence != Confidence::Low => Confidence::Low,
         (false, _) => return None,
     };
-    Some(Judgement::of_lead(turns, lead, Signal::NeedsHuman, confidence))
+    Some(Judgement::of_lead(turns, lead, Signal::NeedsHuman, confidence).at_most(most))
 }
 
 /// Whether the deferring sentence, or one right by it, is exact enough to act on.

@@ -70,6 +70,11 @@ pub fn stated(sentence: &Sentence) -> Clause<'_> {
     second.filter(|second| concedes && stands_alone(second)).unwrap_or(first)
 }
 
+/// All that `sentence` says after its greetings and hedges.
+pub fn after_hedges(sentence: &Sentence) -> Clause<'_> {
+    Clause::statement(sentence, after_preamble(&sentence.words, 0))
+}
+
 /// Most verbs are nouns too, as in "Test is flaky" and "Cache keys are wrong".
 fn is_order(sentence: &Sentence, start: usize) -> bool {
     let word = &*sentence.words[start].text;

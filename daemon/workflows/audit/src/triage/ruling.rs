@@ -5,7 +5,7 @@ use super::cue::Cue::*;
 use super::features::Feature::{self, *};
 use super::text::words::{ISSUE, NUMBER, PULL};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Ruling {
     /// A stock or team phrase.
     Certain,
@@ -89,10 +89,18 @@ fn is_plain(statement: &Statement, has: impl Fn(Feature) -> bool) -> bool {
     let is_short = has(Short);
     match cues.deferral() {
         Some(FollowUp | OtherPull) => {
-            is_short || cues.has_any(&[Promise, Leave]) || (cues.has(Done) && !has(Long))
+            is_short || cues.has_any(&[Promise, Leave, Ahead]) || (cues.has(Done) && !has(Long))
         }
         Some(Tracked) => is_short && !has(Opening) && !has(Buried),
-        Some(FileTicket | Todo) => is_short || cues.has(Promise),
+        Some(Ahead) => {
+            let is_work =
+                cues.has_any(&[Done, Promise, Mend]) || has(Beside(Agreement)) || is_short;
+            is_work && !has(Long) && (has(LastWord) || has(ThenAgreed)) && !has(Buried)
+        }
+        Some(Labelled) => !has(Opening),
+        Some(FileTicket | Todo) => {
+            is_short || cues.has(Promise) || (has(Beside(Agreement)) && has(LastWord))
+        }
         Some(NotThisPull) => {
             (has(Beside(Agreement)) && !cues.has(Done)) || (cues.has(Wish) && has(Alone))
         }

@@ -25,9 +25,8 @@ impl Triage {
     ) -> Option<Candidate> {
         let last = (1..turns.len()).rfind(|&at| turns[at].says_done())?;
         let reply = &turns[last];
-        let would_know = reply.comment.is_by_the_team()
-            || reply.is_by(pull.author.as_deref())
-            || reply.shares_speaker(&turns[0]);
+        let would_know =
+            reply.comment.is_by_the_team() || reply.is_author || reply.shares_speaker(&turns[0]);
         let is_after_merge = pull.merged_at.is_some_and(|at| reply.comment.created_at > at);
         let is_raised_again = now.is_some_and(|now| now.turn >= last);
         let is_still_sure = now.is_some_and(|now| now.confidence != Confidence::Low);
@@ -43,7 +42,7 @@ impl Triage {
         if !is_after_merge {
             // It was never debt, and is listed only because it may have been shown as pending.
             then.statement.filter(|_| then.confidence != Confidence::Low)?;
-            then.confidence = Confidence::Low;
+            then = then.at_most(Confidence::Low);
         }
         let mut candidate = self.of_thread(pull, index, turns, then);
         let is_last_word = !turns[last + 1..].iter().any(|turn| turn.objects());

@@ -6,7 +6,7 @@ use docket_reviews::pull::{Pull, Thread};
 use super::conversation::{Turn, Verdict};
 use super::cue::Cue;
 use super::features;
-use super::model::Model;
+use super::model::{self, Model};
 
 /// An acceptance in a later comment than this, from 0, may be of some other point.
 const LATEST_PLAIN_ACCEPTANCE: usize = 2;
@@ -17,6 +17,7 @@ const LONGEST_OUTRIGHT_ACCEPTANCE: usize = 2;
 pub struct Judgement<'a> {
     pub signal: Signal,
     pub confidence: Confidence,
+    pub chance: f32,
     pub phrase: Option<&'a str>,
     /// The turn that gave the signal.
     pub turn: usize,
@@ -33,6 +34,7 @@ pub fn judge<'a>(pull: &Pull, thread: &Thread, turns: &[Turn<'a>]) -> Option<Jud
     // Doubtful words name the signal, but must not hide that the author left an agreed point open.
     if let Some(accepted) = accepted {
         worded.confidence = worded.confidence.min(accepted.confidence);
+        worded.chance = worded.chance.max(accepted.chance);
     }
     Some(worded)
 }
@@ -40,22 +42,20 @@ pub fn judge<'a>(pull: &Pull, thread: &Thread, turns: &[Turn<'a>]) -> Option<Jud
 pub fn flagged<'a>(turns: &[Turn<'a>]) -> Option<Judgement<'a>> {
     let turn = turns.iter().position(|turn| turn.flag.is_some())?;
     Some(Judgement {
-        signal: Signal::ReviewFlag,
-        confidence: Confidence::High,
         phrase: turns[turn].statements.iter().find_map(|statement| statement.set_phrase),
         turn,
-        statement: None,
+        ..Judgement::wordless(Signal::ReviewFlag, Confidence::High)
     })
 }
 
 fn worded<'a>(turns: &[Turn<'a>]) -> Option<Judgement<'a>> {
     if let Some(turn) = turns.iter().position(|turn| turn.verdict == Some(Verdict::Deferred)) {
         let phrase = turns[turn].statements.iter().find_map(|statement| statement.set_phrase);
-        let (signal, confidence) = (Signal::Keyword, Confidence::High);
-        return Some(Judgement { signal, confidence, phrase, turn, statement: None });
+        let tagged = Judgement::wordless(Signal::Keyword, Confidence::High);
+        return Some(Judgement { phrase, turn, ..tagged });
     }
     let leads = features::leads(turns);
-    let (lead, confidence) = Model::EMBEDDED.best(&leads)?;
+    let (lead, confidence) = Model::embedded().best(&leads)?;
     Some(Judgement::of_lead(turns, lead, Signal::Keyword, confidence))
 }
 
@@ -89,13 +89,8 @@ pub fn accepted<'a>(pull: &Pull, thread: &Thread, turns: &[Turn]) -> Option<Judg
     }
     // Lines that changed after "good catch" were most often changed to suit.
     let is_sure = is_known && thread.is_outdated != Some(true) && !turns[turn].objects();
-    Some(Judgement {
-        signal: Signal::Unresolved,
-        confidence: if is_sure { Confidence::Medium } else { Confidence::Low },
-        phrase: None,
-        turn,
-        statement: None,
-    })
+    let confidence = if is_sure { Confidence::Medium } else { Confidence::Low };
+    Some(Judgement { turn, ..Judgement::wordless(Signal::Unresolved, confidence) })
 }
 
 fn accepts_outright(reply: &Turn) -> bool {
@@ -109,7 +104,20 @@ fn accepts_outright(reply: &Turn) -> bool {
 impl<'a> Judgement<'a> {
     /// For a concern that is listed for where it stands, not for what anyone said.
     pub fn wordless(signal: Signal, confidence: Confidence) -> Self {
-        Self { signal, confidence, phrase: None, turn: 0, statement: None }
+        let chance = model::usual_chance(confidence);
+        Self { signal, confidence, chance, phrase: None, turn: 0, statement: None }
+    }
+
+    /// No surer than `confidence`.
+    pub fn at_most(self, confidence: Confidence) -> Self {
+        match confidence > self.confidence {
+            true => Self {
+                confidence,
+                chance: self.chance.min(model::usual_chance(confidence)),
+                ..self
+            },
+            false => self,
+        }
     }
 
     pub fn of_lead(
@@ -120,6 +128,14 @@ impl<'a> Judgement<'a> {
     ) -> Self {
         let statement = &turns[lead.turn].statements[lead.statement];
         let phrase = statement.set_phrase.or_else(|| statement.cues.deferral()?.phrase());
-        Self { signal, confidence, phrase, turn: lead.turn, statement: Some(lead.statement) }
+        let chance = Model::embedded().chance(lead);
+        Self {
+            signal,
+            confidence,
+            chance,
+            phrase,
+            turn: lead.turn,
+            statement: Some(lead.statement),
+        }
     }
 }

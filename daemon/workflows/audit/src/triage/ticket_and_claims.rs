@@ -17,7 +17,8 @@ const SHORTEST_HASH: usize = 7;
 /// The ticket that `turns` give for work put off in `turns[deferring]`.
 pub fn ticket(pull: &Pull, turns: &[Turn], deferring: usize) -> Option<Ticket> {
     let mut declared = turns.iter().flat_map(|turn| &turn.statements).filter_map(|statement| {
-        let from = statement.cues.position(Cue::Tracked)?;
+        let ahead = statement.cues.position(Cue::Ahead).filter(|_| !statement.says_done());
+        let from = statement.cues.position(Cue::Tracked).or(ahead)?;
         ticket_in(pull, statement, from, &[ISSUE, NUMBER, PULL])
     });
     declared.next_back().or_else(|| {
@@ -96,7 +97,7 @@ pub fn claims(pull: &Pull, turns: &[Turn], deferring: usize) -> Vec<Claim> {
 fn other_pull(pull: &Pull, statement: &Statement, is_later: bool, is_chore: bool) -> Option<u64> {
     let cues = &statement.cues;
     let is_bare = is_later && statement.sentence.word_count() <= BARE_REPLY;
-    let is_elsewhere = cues.has_any(&[Cue::OtherPull, Cue::FollowUp]);
+    let is_elsewhere = cues.has_any(&[Cue::OtherPull, Cue::FollowUp, Cue::Ahead]);
     // "Renamed it as in #12; the rest can wait" does not say where the rest is.
     let is_done = statement.says_done() && (is_later || is_elsewhere);
     let (from, kinds): (_, &[_]) = if let Some(from) = cues.position(Cue::Tracked) {

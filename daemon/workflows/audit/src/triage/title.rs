@@ -1,76 +1,143 @@
-//! Titles that do not come from a reviewer's sentence: a bot's headline, and the last resort.
+//! A title that says what was put off, to somebody who never saw the review.
+//!
+//! A request that stands alone is the title. One that leans on its surroundings gets the remark
+//! that it follows. Where there is no request, the most telling sentences are quoted as they are.
 
-use std::ops::RangeInclusive;
+use std::cmp::Reverse;
 
-use super::phrasing::{self, LONGEST};
+use docket_text::abridged;
+use docket_text::prose::has_address;
+
+use super::clause::{Clause, FULL_SUBSTANCE, SOME_SUBSTANCE};
+use super::point::Point;
+use super::request;
+use super::subject::Subject;
+use super::text::capitalised;
 use super::text::prose::{self, Sentence};
 use super::text::words::CODE;
+use super::topic::Topic;
 
-const NAME_LENGTHS: RangeInclusive<usize> = 4..=48;
+/// In characters, without the place.
+const LONGEST: usize = 190;
+/// A second sentence is added only while the title stays this short.
+const USUAL: usize = 150;
 /// In words. Shorter bold text is a label, such as "Potential issue".
 const SHORTEST_HEADLINE: usize = 3;
+/// Further down, a sentence leans on those before it.
+const SENTENCES_READ: usize = 6;
+/// More words make a sentence no clearer.
+const AMPLE_SUBSTANCE: usize = 7;
 
 /// The heading or bold line with which bots open a finding.
-pub fn headline(concern: &str, file: Option<&str>) -> Option<String> {
-    let line = concern.lines().next()?.trim();
-    let bold = || line.strip_prefix("**")?.split_once("**").map(|(bold, _)| bold.trim());
-    let text = if line.starts_with("##") { line } else { bold()? };
-    let sentence = prose::sentences(text)
-        .into_iter()
-        .next()
-        .filter(|s| s.word_count() >= SHORTEST_HEADLINE)?;
-    Some(phrasing::of(&sentence, file, true)?.title)
+pub fn headline(text: &str) -> Option<String> {
+    let sentence = prose::sentences(text).into_iter().next()?;
+    let title = abridged(sentence.text.trim_end_matches(['.', ':']), LONGEST);
+    (sentence.word_count() >= SHORTEST_HEADLINE).then(|| capitalised(&title))
 }
 
-/// Says only where the concern is, which is better than to garble what it is.
-pub fn generic(concern: &str, sentences: &[Sentence], file: Option<&str>, hunk: &str) -> String {
-    let symbol = symbol(sentences).or_else(|| commented_name(hunk));
-    let (work, place) = match symbol {
-        _ if concern.contains("```suggestion") => ("Apply the suggested change".to_owned(), "to"),
-        Some(symbol) => (format!("Follow up on the review of `{symbol}`"), "in"),
-        None => ("Follow up on the review".to_owned(), "of"),
-    };
-    let placed = file.map(|file| format!("{work} {place} {file}"));
-    placed.filter(|title| title.chars().count() <= LONGEST).unwrap_or(work)
-}
-
-/// The first code span that is a name.
-fn symbol(sentences: &[Sentence]) -> Option<&str> {
-    const KEYWORDS: [&str; 11] = [
-        "true",
-        "false",
-        "null",
-        "None",
-        "const",
-        "static",
-        "void",
-        "else",
-        "return",
-        "undefined",
-        "TODO",
-    ];
-    let mut spans = sentences.iter().flat_map(|sentence| {
-        let code = sentence.words.iter().filter(|word| word.text == CODE);
-        code.map(|word| sentence.text[word.span.clone()].trim_matches('`'))
+pub fn of_point(point: &Point, subject: &Subject) -> String {
+    let phrasing = &point.phrasing;
+    if phrasing.stands_alone {
+        return subject.with_file(&phrasing.text);
+    }
+    let room = USUAL.saturating_sub(phrasing.text.chars().count());
+    let remarks = point.leans_on.iter().enumerate().filter_map(|(distance, sentence)| {
+        let clause = request::after_hedges(sentence);
+        let is_fit = clause.substance() >= FULL_SUBSTANCE
+            && !clause.is_personal()
+            && !clause.has_any(&["which"]);
+        let text = clause.written(room).filter(|_| is_fit)?;
+        Some((worth(sentence, &clause).saturating_sub(distance), capitalised(&text)))
     });
-    spans.find(|span| {
-        let name = span.trim_end_matches("()");
-        NAME_LENGTHS.contains(&name.len())
-            && name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.:-".contains(c))
-            && !KEYWORDS.contains(&name)
+    subject.with_name(&match remarks.min_by_key(|(worth, _)| Reverse(*worth)) {
+        Some((_, remark)) if remark.ends_with('?') => format!("{remark} {}", phrasing.text),
+        Some((_, remark)) => format!("{remark}. {}", phrasing.text),
+        None => phrasing.text.clone(),
     })
 }
 
-/// The longest name of several words on the commented line, which is the last of its hunk.
-pub fn commented_name(hunk: &str) -> Option<&str> {
-    let line = hunk.lines().next_back().filter(|line| !line.starts_with("@@"))?;
-    let names = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| {
-        let has_hump = |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
-        NAME_LENGTHS.contains(&name.len())
-            && name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && !name.ends_with("_t")
-            && (name.contains('_') || name.as_bytes().windows(2).any(has_hump))
+/// For a concern that words no request. `deferral` are the sentences that put it off.
+pub fn quoting(concern: &[Sentence], deferral: &[Sentence], subject: &Subject) -> String {
+    let others = deferral.iter().filter(|said| concern.iter().all(|it| it.text != said.text));
+    let said: Vec<_> = concern.iter().take(SENTENCES_READ).chain(others).collect();
+    let worths: Vec<_> = said.iter().map(|it| worth(it, &Clause::statement(it, 1))).collect();
+    let mut ranked: Vec<_> = (0..said.len()).collect();
+    ranked.sort_by_key(|&at| Reverse(worths[at].saturating_sub(at.min(SOME_SUBSTANCE))));
+    let best = ranked.first().map_or(0, |&at| worths[at]);
+    if let Some(change) = subject.suggested_change().filter(|_| best < AMPLE_SUBSTANCE) {
+        return subject.with_file(&change);
+    }
+
+    let (mut kept, mut room) = (Vec::new(), USUAL);
+    for at in ranked {
+        let length = shown(said[at]).chars().count();
+        if kept.is_empty()
+            || (length < room && (worths[at] >= SOME_SUBSTANCE || best < SOME_SUBSTANCE))
+        {
+            room = room.saturating_sub(length);
+            kept.push(at);
+        }
+    }
+    kept.sort_unstable();
+    let texts: Vec<_> =
+        kept.iter().map(|&at| format!("\"{}\"", abridged(&shown(said[at]), LONGEST))).collect();
+    let quote = texts.join(" ");
+    match (texts.is_empty(), best < FULL_SUBSTANCE) {
+        (true, _) => subject.with_line("A comment without words"),
+        (_, true) => subject.with_line(&quote),
+        _ => subject.with_name(&quote),
+    }
+}
+
+/// How much a sentence tells of the code, rather than of the review and its people.
+fn worth(sentence: &Sentence, clause: &Clause) -> usize {
+    let merits =
+        [clause.has_any(&[CODE]), Topic::is_in(sentence), request::asked(sentence).is_some()];
+    let worth =
+        clause.substance().min(AMPLE_SUBSTANCE) + merits.into_iter().filter(|&it| it).count();
+    let flaws = [
+        sentence.text.ends_with(':'),
+        sentence.text.len() > LONGEST,
+        sentence.words[1].is_any(&["then", "which", "but", "and", "although", "so", "also", "on"]),
+    ];
+    let worth = worth.saturating_sub(SOME_SUBSTANCE * flaws.into_iter().filter(|&it| it).count());
+    match clause.has_any(&["commit", "thanks", "sorry", "pr", "review", "issue", "nevermind"]) {
+        true => worth / 2,
+        false => worth,
+    }
+}
+
+/// Without the addresses of its links, unless it says nothing else.
+fn shown(sentence: &Sentence) -> String {
+    let words: Vec<_> = sentence.text.split(' ').filter(|it| !has_address(it)).collect();
+    if words.is_empty() { sentence.text.clone() } else { words.join(" ") }
+}
+
+/// The sentence that best says why the concern matters. `request` is the last resort.
+pub fn reason(concern: &[Sentence], request: Option<&Sentence>) -> Option<String> {
+    const CAUSAL: [&str; 14] = [
+        "because",
+        "otherwise",
+        "since",
+        "so",
+        "cause",
+        "causes",
+        "leads",
+        "lead",
+        "means",
+        "risk",
+        "breaks",
+        "fails",
+        "confusing",
+        "avoid",
+    ];
+    let told = concern.iter().take(SENTENCES_READ).filter_map(|sentence| {
+        let clause = Clause::statement(sentence, 1);
+        let is_causal = sentence.words.iter().skip(2).any(|word| word.is_any(&CAUSAL));
+        let is_remark =
+            request.is_none_or(|it| it.text != sentence.text) && !sentence.is_question();
+        let merits = (Topic::is_defect_in(sentence), is_causal, is_remark);
+        (worth(sentence, &clause) >= FULL_SUBSTANCE).then_some((Reverse(merits), sentence))
     });
-    names.max_by_key(|name| name.len())
+    told.min_by_key(|(merits, _)| *merits).map(|(_, it)| it).or(request).map(shown)
 }

@@ -1,4 +1,4 @@
-//! What a concern is about, from which follow its rating and what leaving it costs.
+//! What a concern is about, from which follows its rating.
 
 use std::sync::LazyLock;
 
@@ -81,7 +81,7 @@ static NO_REPORT: LazyLock<Lexicon<()>> =
 
 impl Topic {
     /// The title counts again, as it holds the point of the concern.
-    pub fn of(title: &Sentence, concern: &[Sentence], path: &str) -> Option<Self> {
+    pub fn of(title: &Sentence, concern: &[Sentence], path: &str) -> Option<(Self, Severity)> {
         let mut scores = TOPICS.map(|topic| (topic, 0));
         for (position, sentence) in [title].into_iter().chain(concern).enumerate() {
             for (score, weight) in scores.iter_mut().zip(weights(sentence)) {
@@ -101,11 +101,14 @@ impl Topic {
             false => (score > 0).then_some((topic, score)),
         });
         let topic = weighed.rev().max_by_key(|entry| entry.1).map(|entry| entry.0);
-        match (topic, Self::of_file(path)) {
+        let topic = match (topic, Self::of_file(path)) {
             (Some(Self::Security), _) | (_, None) => topic,
             (Some(topic), Some(Self::Tests)) if topic >= Self::Duplication => Some(topic),
             (_, of_file) => of_file,
-        }
+        }?;
+        // A hint, or the kind of file, says what it is about and not that it matters.
+        let is_plain = scores[topic as usize].1 >= SURE;
+        Some((topic, if is_plain { topic.severity() } else { Severity::Info }))
     }
 
     pub fn is_in(sentence: &Sentence) -> bool {
@@ -137,6 +140,7 @@ impl Topic {
     pub fn severity(self) -> Severity {
         match self {
             Self::Security | Self::DataLoss => Severity::Critical,
+            Self::Tests => Severity::Info,
             _ if self <= Self::Speed => Severity::Warning,
             _ => Severity::Info,
         }
@@ -172,7 +176,11 @@ fn weights(sentence: &Sentence) -> [u32; TOPICS.len()] {
             (topic, Strength::Sure) => (topic, SURE),
             (topic, Strength::Hint) => (topic, HINT),
         };
-        if !(topic.is_defect() && (is_no_report || is_denied(&sentence.words[..hit.words.start]))) {
+        let before = &sentence.text[..sentence.words[hit.words.start].span.start];
+        let is_aside = before.matches(" (").count() > before.matches(')').count();
+        if !(topic.is_defect()
+            && (is_no_report || is_aside || is_denied(&sentence.words[..hit.words.start])))
+        {
             weights[topic as usize] = weights[topic as usize].max(weight);
         }
     }

@@ -45,7 +45,7 @@ static ADDITION: LazyLock<Regex> = LazyLock::new(|| {
 });
 static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
     words(
-        r"still|yet|to.?do|fixme|remain\w*|pending|outstanding|unaddressed|later|future|next (?:pr|step)s?|left (?:for|out|open)|(?:not|\w+n.t)(?: \w+)? (?:fix|do|address|resolv|handl|implement|cover)\w*",
+        r"still|yet|to.?do|fixme|remain\w*|pending|outstanding|unaddressed|later|future|next (?:pr|step)s?|left (?:for|out|open)|(?:not|\w+n.t)(?: \w+)? (?:fix|do|part|includ|address|resolv|handl|implement|cover)\w*",
     )
 });
 static DOCUMENTATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -203,6 +203,10 @@ pub fn significant_lines(text: &str) -> Vec<String> {
     text.lines().map(one_line).filter(|line| !line.is_empty()).collect()
 }
 
+pub fn is_unfinished(sentence: &str) -> bool {
+    UNFINISHED.is_match(sentence)
+}
+
 /// Whether the sentence around a reference, or the line that opens its list, says "not yet".
 pub fn calls_unfinished(text: &str, reference: std::ops::Range<usize>) -> bool {
     let (before, after) = (&text[..reference.start], &text[reference.end..]);
@@ -215,8 +219,7 @@ pub fn calls_unfinished(text: &str, reference: std::ops::Range<usize>) -> bool {
     let start = sentences(near).last().unwrap_or_default();
     let near = after[..after.floor_char_boundary(SENTENCE_REACH)].lines().next();
     let end = near.and_then(|near| sentences(near).next()).unwrap_or_default();
-    start.contains("[ ]")
-        || [start, end].into_iter().chain(opener).any(|part| UNFINISHED.is_match(part))
+    start.contains("[ ]") || [start, end].into_iter().chain(opener).any(is_unfinished)
 }
 
 /// A commit's subject without the words that a merge puts in front.

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Case;
 use super::facts::Facts;
+use super::landing::Merges;
 use crate::candidate::Candidate;
 
-/// A merged pull request whose description closes findings.
+/// A merged pull request whose description closes findings, or names a finding's ticket.
 #[derive(Serialize)]
 pub struct Closer {
     number: u64,
@@ -39,6 +40,18 @@ impl From<Pull> for Closer {
 }
 
 impl Closer {
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    pub fn landing<'a>(&self, merges: &Merges<'a>) -> Option<&'a Commit> {
+        merges.find(self.number, self.merge_commit.as_deref(), self.merged_at)
+    }
+
     /// What a commit that merges it holds: its id, or its number.
     pub fn traces(&self) -> (u64, Option<&String>) {
         (self.number, self.merge_commit.as_ref())
@@ -57,7 +70,7 @@ pub fn all(facts: &Facts<'_>) -> Vec<Closing> {
     let commits =
         commits.map(|(_, commit)| closing(commit, &commit.author, commit.subject().into()));
     let pulls = facts.case.closers.iter().filter_map(|it| {
-        let commit = facts.merges.find(it.number, it.merge_commit.as_deref(), it.merged_at)?;
+        let commit = it.landing(&facts.merges)?;
         let who = it.author.as_ref().unwrap_or(&commit.author);
         names(&closing::find(&it.description), facts.case)
             .then(|| closing(commit, who, format!("#{} {}", it.number, it.title)))

@@ -114,9 +114,14 @@ impl<'a> Merges<'a> {
         self.reverts.reverter(oid).or_else(|| self.reverts.reverter(&merge?.oid))
     }
 
-    /// Oldest first.
-    pub fn citing(&self, number: u64) -> &[&'a Commit] {
-        self.citing.get(&number).map_or(&[], Vec::as_slice)
+    /// Those that name `number` of the repository of `pull`, oldest first.
+    pub fn citing(&self, number: u64, pull: &Pull) -> Vec<&'a Commit> {
+        let is_ours = |commit: &&Commit| {
+            references::find(&commit.message, pull.repository())
+                .iter()
+                .any(|it| it.number == number)
+        };
+        self.citing.get(&number).into_iter().flatten().copied().filter(is_ours).collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Finds the commented code in the merge, and from there at HEAD.
 
+use std::path::Path;
+
 use docket_core::git::history::Commit;
 use docket_core::git::objects::Entry;
 use docket_proto::Result;
@@ -42,11 +44,32 @@ impl CodeLocation {
 
 impl<'a> Facts<'a> {
     pub(super) fn locate(&mut self, code: &mut Code<'a>, anchor: &Anchor) -> Result<()> {
+        let whole = self.with_folders(code, anchor)?;
+        let anchor = whole.as_ref().unwrap_or(anchor);
         match self.landing {
             Some(commit) => self.find_in_merge(code, anchor, commit)?,
             None => self.find_by_date(code, anchor)?,
         }
         self.follow_to_head(code, anchor)
+    }
+
+    /// A summary often names a file without its folders. One that the pull request changed is meant first.
+    fn with_folders(&self, code: &mut Code<'a>, anchor: &Anchor) -> Result<Option<Anchor>> {
+        if self.case.candidate.origin.spot.thread_id().is_some()
+            || code.head_file(&anchor.path)?.is_some()
+        {
+            return Ok(None);
+        }
+        let changes =
+            self.landing.map(|it| code.changes_in(it.step)).transpose()?.unwrap_or_default();
+        let files = code.head_files()?;
+        let only = |paths: &mut dyn Iterator<Item = &String>| {
+            let mut fitting = paths.filter(|path| Path::new(path).ends_with(&anchor.path));
+            fitting.next().filter(|_| fitting.next().is_none()).cloned()
+        };
+        let path = only(&mut changes.iter().map(|it| &it.path))
+            .or_else(|| only(&mut files.iter().map(|it| &it.path)));
+        Ok(path.map(|path| Anchor { path, ..anchor.clone() }))
     }
 
     fn find_in_merge(
@@ -69,7 +92,9 @@ impl<'a> Facts<'a> {
             .and_then(|here| reviewed.best_fit(&here.source, [here.focus].into_iter(), here.focus));
         let score_here = fit_here.map_or(0.0, |fit| fit.score);
         // The pull request may have moved the code after the comment, and left a look-alike.
-        if score_here < SURE_FIT {
+        // A plain line has twins in any file.
+        let is_telling = reviewed.source.weight(reviewed.focus) >= DISTINCTIVE_WORDS;
+        if score_here < SURE_FIT && (is_telling || self.merged.is_none()) {
             let changes = code.changes_in(commit.step)?;
             let found = line_history::among_additions(code, &reviewed, &anchor.path, &changes)?;
             if let Some((file, _)) =
@@ -196,7 +221,11 @@ impl<'a> Facts<'a> {
     ) -> Result<()> {
         let Some(lost) = &self.lost else { return Ok(()) };
         let hits = found.hits(lost.focus_text());
-        let is_unique = hits.len() == 1 && lost.source.weight(lost.focus) >= DISTINCTIVE_WORDS;
+        let is_telling = lost.source.weight(lost.focus) >= DISTINCTIVE_WORDS;
+        if !is_telling && hits.len() > 1 {
+            return Ok(());
+        }
+        let is_unique = hits.len() == 1 && is_telling;
         let mut least = if is_unique { MOVED_FIT } else { SURE_FIT };
         for hit in hits {
             let Some(source) = code.source(&hit.file.blob)? else { continue };

@@ -1,8 +1,8 @@
 //! Checks candidates against the code at HEAD.
 //!
 //! [`facts`] gathers from git what became of the commented code. Each function in [`clues`] reads
-//! those facts and may lean one way, and [`verdict`] weighs the clues. Only gathering does I/O,
-//! so a new kind of evidence is one more pure function.
+//! those facts and may lean one way, and [`verdict`] weighs the clues, with a model of their [`signs`].
+//! Only gathering does I/O, so a new kind of evidence is one more pure function.
 
 mod asks;
 mod closing;
@@ -19,8 +19,10 @@ mod pin;
 mod reverts;
 mod search;
 mod section;
+mod signs;
 mod snippet;
 mod source;
+mod unmerged;
 mod verdict;
 mod verdict_inputs;
 
@@ -30,6 +32,7 @@ use jiff::{SignedDuration, Timestamp};
 pub use self::closing::{Closer, Closing};
 use self::code::Code;
 use self::diff_cache::DiffCache;
+use self::dossier::Archive;
 pub use self::dossier::{Dossier, compile};
 use self::facts::Facts;
 use self::landing::Landing;
@@ -66,8 +69,8 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    fn is_merged(self) -> bool {
-        self.pull.state == State::Merged
+    fn is_pending(self) -> bool {
+        self.pull.state == State::Open
     }
 
     /// Its finding's id, then its aliases.
@@ -89,7 +92,7 @@ impl<'a> Case<'a> {
     fn replies(self) -> &'a [Comment] {
         match self.candidate.origin.spot {
             Spot::Thread { index, .. } => &self.pull.threads[index].comments[1..],
-            Spot::Review { .. } | Spot::Comment { .. } => &[],
+            _ => &[],
         }
     }
 
@@ -115,6 +118,7 @@ pub fn validate(
 ) -> Result<Vec<Verdict>> {
     let history = history_for(checkout, cases)?;
     let mut code = Code::new(checkout, &history, DiffCache::open(index)?);
+    let mut archive = Archive::of(&history);
     let mut verdicts = Vec::with_capacity(cases.len());
     for round in cases.chunks(ROUND) {
         let mut gathered = Vec::with_capacity(round.len());
@@ -125,6 +129,10 @@ pub fn validate(
         let found = search::in_tree(&mut code, gathered.iter().flat_map(Facts::needles))?;
         for mut facts in gathered {
             facts.complete(&mut code, &found)?;
+            facts.leads = match facts.is_worth_leads() {
+                true => dossier::strongest(&mut code, &mut archive, &facts)?,
+                false => Vec::new(),
+            };
             verdicts.push(Verdict::weigh(&facts, clues::all(&facts)));
         }
     }
@@ -134,8 +142,11 @@ pub fn validate(
 
 /// History back to the oldest review, or all of it if some merge is not in that part.
 fn history_for(checkout: &Checkout<'_>, cases: &[Case<'_>]) -> Result<History> {
-    let merged = || cases.iter().filter(|case| case.is_merged()).map(|case| case.pull);
-    let first_words = cases.iter().flat_map(|it| it.pull.all_comments().map(|it| it.created_at));
+    let merged =
+        || cases.iter().filter(|case| case.pull.state == State::Merged).map(|case| case.pull);
+    let first_words = cases
+        .iter()
+        .flat_map(|it| it.pull.all_comments().map(|it| it.created_at).chain(it.pull.merged_at));
     let Some(oldest) = first_words.min() else { return Ok(History::default()) };
 
     let horizon = oldest.checked_sub(HORIZON_MARGIN).unwrap_or(Timestamp::UNIX_EPOCH);

@@ -6,6 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::closing::{self, Closing};
 use super::facts::Facts;
 use super::verdict_inputs::VerdictInputs;
+use super::{clues, signs};
+use crate::weights::Signs;
+
+/// The chance from which a lead is shown as the probable fix, and from which it settles a finding.
+const LIKELY: f32 = 0.5;
+const SETTLING: f32 = 0.6;
+/// By how much, as a logarithm, a lead must stand out from the others to be named.
+const LEAST_MARGIN: f32 = 0.5;
 
 /// Why the clone cannot show everything that happened since a review.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -37,24 +45,37 @@ pub struct Clue {
 pub struct Verdict {
     pub classification: Classification,
     pub confidence: Confidence,
+    /// How likely it is that the work was done or no longer applies, from 0 to 1.
+    pub done_chance: f32,
+    /// What that rests on.
+    pub signs: Signs,
+    /// The commit that probably did it, by no plainer evidence.
+    pub likely_fix: Option<String>,
     pub path: Option<String>,
     pub line: Option<u32>,
     pub evidence: Vec<Evidence>,
     pub gap: Option<Gap>,
     /// Its ticket was closed, and yet the work seems owed.
     pub outlived_ticket: bool,
+    pub is_abandoned: bool,
     pub closings: Vec<Closing>,
     pub verdict_inputs: VerdictInputs,
 }
 
 impl Verdict {
     pub(super) fn weigh(facts: &Facts<'_>, mut clues: Vec<Clue>) -> Self {
+        let signs = signs::of(facts, &clues);
+        let done_chance = signs::chance_of_done(&signs);
+        let likely_fix = add_lead(facts, &mut clues, done_chance);
         let (classification, confidence) = decide(&mut clues, facts.gap.is_some());
         let place = facts.pointer.as_ref().map(|(_, place)| place).or(facts.now.as_ref());
         let (path, line) = match (place, facts.case.anchor()) {
-            (Some(place), _) => (Some(place.file.path.clone()), place.line_number()),
+            (Some(place), _) => (
+                Some(place.file.path.clone()),
+                place.line_number().filter(|_| !facts.is_place_a_guess()),
+            ),
             // Not in HEAD yet, so the place is that in the pull request.
-            (None, Some(anchor)) if !facts.case.is_merged() => {
+            (None, Some(anchor)) if facts.case.is_pending() => {
                 (Some(anchor.path.clone()), anchor.line.or(anchor.original_line))
             }
             (None, _) => (None, None),
@@ -71,15 +92,44 @@ impl Verdict {
         Self {
             classification,
             confidence,
+            done_chance,
+            signs,
+            likely_fix,
             path,
             line,
             evidence,
             gap: facts.gap,
             outlived_ticket,
+            is_abandoned: facts.is_abandoned(),
             closings,
             verdict_inputs,
         }
     }
+}
+
+/// Where no clue decides, lets the model speak up for a strong lead. Gives that lead's commit.
+fn add_lead(facts: &Facts<'_>, clues: &mut Vec<Clue>, done_chance: f32) -> Option<String> {
+    let is_closing = |clue: &Clue| clue.lean < Lean::Owed(Confidence::High);
+    let is_left_open = |clue: &Clue| {
+        matches!(clue.lean, Lean::Owed(Confidence::High | Confidence::Medium))
+            && clue.evidence.kind != EvidenceKind::Code
+    };
+    if clues.iter().any(is_closing) || clues.iter().any(is_left_open) || facts.gap.is_some() {
+        return None;
+    }
+    let lead =
+        facts.leads.first().filter(|it| it.is_telling() && signs::lead(facts).1 >= LEAST_MARGIN)?;
+    let is_placed = facts.now.as_ref().is_some_and(|place| place.lines.is_some());
+    // That the lines were edited is no proof: renames and reformatting edit half of those owed.
+    let may_settle = is_placed && !facts.is_as_reviewed() && lead.speaks_of_it();
+    let lean = match done_chance {
+        ..LIKELY => return None,
+        SETTLING.. if may_settle => Lean::Done(Confidence::Low),
+        _ => Lean::Neither,
+    };
+    let clue = clues::probably_done(facts, lead, lean)?;
+    clues.insert(0, clue);
+    Some(lead.commit.oid.clone())
 }
 
 /// Sorts the deciding clue to the front. With no reason to think otherwise, the work is owed.

@@ -10,14 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::asks::subject_terms;
 use super::closing::Closing;
+use super::dossier::terms_of_conversation;
 use super::facts::Facts;
 use super::search;
-use crate::candidate::ClaimKind;
+use crate::candidate::{ClaimKind, Ticket};
 
 /// Past this, checking everything again is about as quick as working out what to check.
 const MOST_COMMITS: usize = 200;
 const MOST_FILES: usize = 1000;
-/// A subject with fewer of a concern's words gives no clue: see the overlaps in `later_work.rs`.
+/// A subject with fewer of a concern's words gives no clue: see the overlaps in `later_work.rs`, and `leads.rs`.
 const FEWEST_SHARED_TERMS: usize = 2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -49,7 +50,10 @@ impl VerdictInputs {
         let paths = passed_through
             .chain(places)
             .chain(with_names)
-            .chain(case.anchor().map(|anchor| &anchor.path));
+            .chain(case.anchor().map(|anchor| &anchor.path))
+            .chain(
+                case.pull.threads.iter().filter(|_| facts.is_abandoned()).map(|it| &it.anchor.path),
+            );
 
         let mut numbers: BTreeSet<_> =
             case.mentions.iter().copied().chain([case.pull.number]).collect();
@@ -79,13 +83,23 @@ impl VerdictInputs {
             .chain(closings.iter().flat_map(|it| it.reverted_by.iter().chain([&it.commit])))
             .chain(their_merges.map(|commit| &commit.oid))
             .chain(facts.landing.map(|commit| &commit.oid));
-        let needles = commits.map(String::as_str).chain(facts.needles()).map(str::to_lowercase);
+        let key = case.candidate.ticket.as_ref().and_then(Ticket::key);
+        let needles =
+            commits.map(String::as_str).chain(facts.needles()).chain(key).map(str::to_lowercase);
         let needles = needles.chain(case.ids());
+        let said = facts.is_worth_leads().then(|| terms_of_conversation(facts)).map(|[all, _]| all);
         Self {
             paths: paths.cloned().collect(),
             numbers,
             needles: needles.collect(),
-            terms: facts.asks.terms.clone(),
+            terms: facts
+                .asks
+                .terms
+                .iter()
+                .chain(said.iter().flat_map(TermSet::iter))
+                .map(String::from)
+                .collect::<Vec<_>>()
+                .into(),
         }
     }
 }

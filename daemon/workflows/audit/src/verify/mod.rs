@@ -11,7 +11,7 @@ mod model;
 mod proof;
 mod queue;
 mod record;
-mod short;
+pub(crate) mod short;
 mod surroundings;
 
 use std::path::Path;

@@ -45,9 +45,7 @@ impl Queue {
         let covered = still_covered(indexed, &findings)?;
         findings.retain(|checked| !covered.contains(&checked.finding.id));
         findings.sort_by_key(|checked| turn(&checked.finding));
-        let threads =
-            if scope.all_threads { short::waiting(indexed, paths, scope)? } else { Vec::new() };
-        Ok(Self { findings, threads })
+        Ok(Self { findings, threads: short::waiting(indexed, paths, scope)? })
     }
 
     pub fn len(&self) -> usize {

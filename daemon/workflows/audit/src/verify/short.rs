@@ -1,9 +1,13 @@
 //! The threads that triage passed over, as short cases: does this one put work off after all?
 
+use std::collections::BTreeMap;
+
 use docket_core::index::{Read, Table};
 use docket_proto::verify::{Case, Scope};
 use docket_proto::{Priority, Result, Source};
 use docket_reviews::pull::{self, Pull, State};
+
+use jiff::Timestamp;
 
 use super::{case, queue};
 use crate::indexed::Indexed;
@@ -57,7 +61,7 @@ impl Thread {
     }
 }
 
-/// The newest first.
+/// The newest first. Unless `scope` asks for all, only those that the rules cannot read.
 pub fn waiting(
     indexed: &Indexed<'_>,
     paths: Option<&[String]>,
@@ -69,7 +73,13 @@ pub fn waiting(
         return Ok(waiting);
     }
     let known = indexed.job.index.read()?;
-    for (number, view) in indexed.pulls()? {
+    let foreign =
+        (!scope.all_threads).then(|| foreign(indexed, Timestamp::UNIX_EPOCH)).transpose()?;
+    let pulls = match &foreign {
+        Some(foreign) => foreign.keys().rev().map(|&it| Ok((it, indexed.view_of(it)?))).collect(),
+        None => indexed.pulls(),
+    };
+    for (number, view) in pulls? {
         indexed.job.check_wanted()?;
         let found = unsettled_pull(&view.source, &view.collection, number, view.config)?;
         let Some((pull, _)) = found.filter(|(pull, _)| pull.state == State::Merged) else {
@@ -80,7 +90,8 @@ pub fn waiting(
             let (own, opening) = (Thread::of(&pull, thread)?, &thread.comments[0]);
             let (id, people) =
                 (own.finding_id(), opening.author.iter().chain(&pull.author).map(String::as_str));
-            if paths.is_none_or(|paths| is_under(&thread.anchor.path, paths))
+            if foreign.as_ref().is_none_or(|it| it[&number].contains(&own.id))
+                && paths.is_none_or(|paths| is_under(&thread.anchor.path, paths))
                 && scope.filter.admits_remark(Source::Review, people, Some(opening.created_at), now)
                 && queue::is_in_part(&id, scope)
                 && !listed.iter().any(|it| it.finding.ids().any(|other| other == id))
@@ -92,6 +103,32 @@ pub fn waiting(
         }
     }
     Ok(waiting)
+}
+
+/// The threads in other languages, by pull request, of those merged `since`.
+fn foreign(indexed: &Indexed<'_>, since: Timestamp) -> Result<BTreeMap<u64, Vec<u64>>> {
+    let mut all = BTreeMap::new();
+    for view in indexed.views.iter().filter(|view| !view.lags).rev() {
+        let tallies = view.triaged.tallies_since(&view.derived, since)?.into_iter();
+        let unread =
+            tallies.filter(|it| it.state == State::Merged && !it.unread.threads.is_empty());
+        all.extend(unread.map(|it| (it.number, it.unread.threads)));
+    }
+    Ok(all)
+}
+
+/// The pull request of each thread in another language that no reader has read either.
+pub fn unread(indexed: &Indexed<'_>, since: Timestamp) -> Result<Vec<u64>> {
+    let (mut unread, known) = (Vec::new(), indexed.job.index.read()?);
+    for (number, threads) in foreign(indexed, since)? {
+        let view = indexed.view_of(number)?;
+        for id in threads {
+            let is_read = known.get(NOTHING_HERE, (view.collection.id, id))?.is_some()
+                || view.find(&format!("r{id}"))?.is_some();
+            unread.extend((!is_read).then_some(number));
+        }
+    }
+    Ok(unread)
 }
 
 pub fn cases(indexed: &Indexed<'_>, threads: &[Thread]) -> Result<Vec<Case>> {

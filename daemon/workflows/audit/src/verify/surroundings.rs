@@ -14,9 +14,8 @@ const MOST_OF_A_KIND: usize = 3;
 
 /// A comment on the whole pull request often answers those before it, without repeating them.
 pub fn before(pull: &Pull, checked: &Checked) -> Vec<Remark> {
-    let own =
-        checked.spot.conversation(pull).first().filter(|_| checked.spot.thread_id().is_none());
-    let Some(own) = own else { return Vec::new() };
+    let (Spot::Review { .. } | Spot::Comment { .. }) = checked.spot else { return Vec::new() };
+    let own = &checked.spot.conversation(pull)[0];
     let mut earlier: Vec<_> =
         pull.all_comments().filter(|it| it.created_at <= own.created_at && *it != own).collect();
     earlier.sort_by_key(|it| it.created_at);
@@ -37,12 +36,12 @@ pub fn after(pull: &Pull, checked: &Checked) -> Vec<Remark> {
     let repeats = checked.finding.aliases.iter().filter_map(|id| Spot::of(id, pull));
     let last_words = repeats
         .filter(|spot| spot.thread_id().is_some())
-        .filter_map(|spot| spot.conversation(pull).last());
+        .filter_map(|spot| spot.conversation(pull).last().cloned());
     linked
         .chain(
             last_words
                 .take(MOST_OF_A_KIND)
-                .map(|it| remark(pull, it, "in another thread on the same point")),
+                .map(|it| remark(pull, &it, "in another thread on the same point")),
         )
         .collect()
 }

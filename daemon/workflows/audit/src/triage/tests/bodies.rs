@@ -115,7 +115,7 @@ fn autoskillits_items_carry_their_rating() {
         (Severity::Warning, Dimension::Arch)
     );
     assert_eq!(found[0].title, "The view imports the store (a.py)");
-    assert_eq!(found[1].concern, "[info/slop]: Stale comment.");
+    assert_eq!(found[1].concern, "Stale comment.");
 }
 
 #[test]

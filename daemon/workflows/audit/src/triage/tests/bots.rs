@@ -58,7 +58,7 @@ fn a_team_can_remap_and_add_markers() {
     for (marker, severity) in [(CODEX, Critical), ("MUST FIX! ", Critical), ("🐞 ", Warning)] {
         let concern = format!("{marker}{CONCERN}");
         let pull = pull(vec![thread(1, &[("reviewer", &concern), ("author", "Next PR.")])]);
-        assert_eq!(marked(&triage.candidates(&pull)[0]), Some(severity), "{marker}");
+        assert_eq!(marked(&triage.read(&pull, &[]).candidates[0]), Some(severity), "{marker}");
     }
 }
 
@@ -78,7 +78,10 @@ fn the_concern_loses_badges_and_boilerplate_but_keeps_suggestions() {
         "**Close the file on error.**\n\nAn early return skips `close`.\n\n\
          ```suggestion\nlet _guard = file;\n```"
     );
-    assert_eq!(candidate.title, "Close the file on error in parser.rs");
+    assert_eq!(
+        candidate.title,
+        "An early return skips `close`. Close the file on error (parser.rs)"
+    );
 
     assert_eq!(deferred(&format!("{GEMINI}{CONCERN}")).concern, CONCERN);
     let codex = format!("{CODEX}Bound the queue**\n\nIt grows.\n\nUseful? React with 👍 / 👎.");
@@ -109,5 +112,5 @@ fn a_team_can_name_its_own_bots() {
     let pull = pull(vec![thread(1, &[("Linter", "This is slow. I can open a follow-up issue.")])]);
     assert_eq!(triage(&pull).len(), 1);
     let settings = Settings { bots: vec!["linter[bot]".into()], ..Settings::default() };
-    assert_eq!(Triage::new(&settings).candidates(&pull), []);
+    assert_eq!(Triage::new(&settings).read(&pull, &[]).candidates, []);
 }

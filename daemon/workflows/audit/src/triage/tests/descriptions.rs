@@ -7,17 +7,20 @@ use super::*;
 #[test]
 fn a_title_is_the_concern_as_it_could_be_filed() {
     for (concern, title) in [
-        ("nit: maybe rename `tmp` to `pending_rows`?", "Rename `tmp` to `pending_rows`"),
-        ("Thanks! I think we should cache the token here.", "Cache the token in parser.rs"),
+        (
+            "nit: maybe rename `tmp` to `pending_rows`?",
+            "Rename `tmp` to `pending_rows` (parser.rs)",
+        ),
+        ("Thanks! I think we should cache the token here.", "Cache the token (parser.rs)"),
         (
             "Hmm, could you please validate the port, since it comes from the user?",
-            "Validate the port in parser.rs",
+            "Validate the port (parser.rs)",
         ),
         (
             "It would be nice to log the skipped rows (at debug level).",
-            "Log the skipped rows in parser.rs",
+            "Log the skipped rows (parser.rs)",
         ),
-        ("Consider dropping the second lookup.", "Drop the second lookup in parser.rs"),
+        ("Consider dropping the second lookup.", "Drop the second lookup (parser.rs)"),
         (
             "Not for this PR, but the index should be cached.",
             "The index should be cached (parser.rs)",
@@ -30,9 +33,8 @@ fn a_title_is_the_concern_as_it_could_be_filed() {
             "[warning] tests: No test covers an empty file.",
             "No test covers an empty file (parser.rs)",
         ),
-        ("Is there a way to reuse the first buffer?", "Reuse the first buffer in parser.rs"),
-        ("```suggestion\nlet n = 0;\n```", "Apply the suggested change to parser.rs"),
-        ("🤔", "Follow up on the review of parser.rs"),
+        ("Is there a way to reuse the first buffer?", "Reuse the first buffer (parser.rs)"),
+        ("```suggestion\nlet n = 0;\n```", "Apply the suggestion `let n = 0;` (parser.rs)"),
     ] {
         assert_eq!(deferred(concern).title, title);
     }
@@ -44,7 +46,7 @@ fn a_long_title_is_cut_where_the_sentence_allows() {
                    module, where the other callers that talk to the gateway can reach them.";
     assert_eq!(
         deferred(concern).title,
-        "Move the retry policy and its three constants into the transport module"
+        "Move the retry policy and its three constants into the transport module (parser.rs)"
     );
 }
 
@@ -52,7 +54,7 @@ fn a_long_title_is_cut_where_the_sentence_allows() {
 fn the_reply_gives_the_title_only_when_the_concern_cannot() {
     let reply = ("author", "Yes. I'll add an index on the user column in a follow-up.");
     let title = |concern| judged(&[("reviewer", concern), reply]).unwrap().title;
-    assert_eq!(title("Really?"), "Add an index on the user column in parser.rs");
+    assert_eq!(title("Really?"), "Add an index on the user column (parser.rs)");
     assert_eq!(title("The query scans every order."), "The query scans every order (parser.rs)");
 }
 
@@ -75,24 +77,19 @@ fn a_dimension_is_inferred_from_what_the_concern_is_about() {
 }
 
 #[test]
-fn a_bug_outranks_a_missing_test_and_that_a_rename() {
+fn a_bug_outranks_a_missing_check_and_that_a_test() {
     let concerns =
-        ["The total is wrong for refunds.", "This needs a test.", "The name is wrong; rename it."];
+        ["The total is wrong for refunds.", "The port is never validated.", "This needs a test."];
     let priorities =
         concerns.map(deferred).map(|c| Priority::of(c.severity.value, c.dimension.value));
     assert_eq!(priorities, [Priority::High, Priority::Medium, Priority::Low]);
 }
 
 #[test]
-fn the_impact_says_what_waiting_costs() {
-    assert_eq!(
-        deferred("The handle leaks.").impact,
-        "Until this is done, parser.rs may leak memory or other resources."
-    );
-    assert_eq!(
-        deferred("Sort the keys. Unsorted keys can lead to noisy diffs in the lock file.").impact,
-        "The review warns that leaving it can lead to noisy diffs in the lock file."
-    );
+fn the_impact_is_the_reviewers_own_reason() {
+    assert_eq!(deferred("The handle leaks.").why, "The handle leaks.");
+    let reason = "Unsorted keys can lead to noisy diffs in the lock file.";
+    assert_eq!(deferred(&format!("Sort the keys. {reason}")).why, reason);
 }
 
 #[test]
@@ -103,7 +100,7 @@ fn a_long_thread_is_titled_by_what_it_ends_up_putting_off() {
         ("reviewer", "True. We could share the retry loop with the uploader. Fine as a follow-up."),
     ];
     let candidate = judged(&turns).unwrap();
-    assert_eq!(candidate.title, "Share the retry loop with the uploader in parser.rs");
+    assert_eq!(candidate.title, "Share the retry loop with the uploader (parser.rs)");
     assert_ne!(candidate.dimension.value, Dimension::Bugs);
 }
 
@@ -112,64 +109,50 @@ fn a_reply_that_quotes_one_point_puts_off_that_point() {
     let concern = "Sort the header fields.\n\nWe should also log the rejected row count.";
     let reply = "Sorted.\n\n> We should also log the rejected row count.\n\nNext PR.";
     let candidate = judged(&[("reviewer", concern), ("author", reply)]).unwrap();
-    assert_eq!(candidate.title, "Log the rejected row count in parser.rs");
+    assert_eq!(candidate.title, "Log the rejected row count (parser.rs)");
 }
 
 #[test]
-fn a_title_is_generic_rather_than_garbled() {
-    for (concern, title) in [
-        (
-            "I wonder what `row_cache` is for?",
-            "Follow up on the review of `row_cache` in parser.rs",
-        ),
-        ("With the second copy, hmm.", "Follow up on the review of parser.rs"),
-        ("This should read something like:", "Follow up on the review of parser.rs"),
-        ("Thanks, I like this a lot. What do you think?", "Follow up on the review of parser.rs"),
-        ("I ran it twice on the old laptop.", "Follow up on the review of parser.rs"),
-        ("In commit 3f2a9c1: drop the spare buffer, e.g.", "Drop the spare buffer in parser.rs"),
-        (
-            "In commit \"add a lexer\"\n\nDrop the spare buffer.",
-            "Drop the spare buffer in parser.rs",
-        ),
+fn a_title_is_never_taken_from_text_that_is_only_quoted() {
+    let reply = "The manual says:\n\n> We should always pin the toolchain version.\n\nNext PR.";
+    let candidate = judged(&[("reviewer", "Really?"), ("author", reply)]).unwrap();
+    assert!(!candidate.title.contains("toolchain"), "{}", candidate.title);
+}
+
+#[test]
+fn a_request_that_leans_on_a_remark_comes_with_it() {
+    assert_eq!(
+        deferred("Default arguments are ignored by the loader. Please set them in `init`.").title,
+        "Default arguments are ignored by the loader. Set them in `init` (parser.rs)"
+    );
+}
+
+#[test]
+fn what_orders_nothing_is_quoted_whole() {
+    for concern in [
+        "I wonder what `row_cache` is for?",
+        "What happens if the peer never answers?",
+        "I don't think we should add more flags.",
     ] {
-        assert_eq!(deferred(concern).title, title);
+        assert_eq!(deferred(concern).title, format!("\"{concern}\" (parser.rs)"));
     }
 }
 
 #[test]
-fn a_clear_question_or_remark_is_the_title_when_nothing_is_ordered() {
-    for (concern, title) in [
-        ("Why is the limit 40?", "Why is the limit 40? (parser.rs)"),
-        ("What is the second lock for?", "What is the second lock for? (parser.rs)"),
-        ("Why is the lock, actually, taken twice?", "Why is the lock taken twice? (parser.rs)"),
-        (
-            "Hm. What happens if the peer never answers?",
-            "What happens if the peer never answers? (parser.rs)",
-        ),
-        ("I think the shim is obsolete on Linux?", "The shim is obsolete on Linux? (parser.rs)"),
-        (
-            "I don't think we should add more flags.",
-            "Follow up on \"I don't think we should add more flags\" (parser.rs)",
-        ),
-    ] {
-        assert_eq!(deferred(concern).title, title);
-    }
-}
-
-#[test]
-fn a_thin_question_gets_the_name_on_the_commented_line() {
-    let mut thread = thread(1, &[("reviewer", "Is this still needed?"), ("author", "Next PR.")]);
-    thread.anchor.diff_hunk = "@@ -1 +1 @@\n+let b = read_header(a);".into();
-    let title = triage(&pull(vec![thread])).remove(0).title;
-    assert_eq!(title, "Is this still needed? (`read_header` in parser.rs)");
-}
-
-#[test]
-fn a_generic_title_names_what_is_on_the_commented_line() {
-    let mut thread = thread(1, &[("reviewer", "Really?"), ("author", "Next PR.")]);
-    thread.anchor.diff_hunk = "@@ -1 +1,2 @@\n let a = 1;\n+let b = read_header(a);".into();
-    let title = triage(&pull(vec![thread])).remove(0).title;
-    assert_eq!(title, "Follow up on the review of `read_header` in parser.rs");
+fn thin_words_get_the_commented_line_and_a_suggestion_says_what_it_changes() {
+    let title = |concern| {
+        let mut thread = thread(1, &[("reviewer", concern), ("author", "Next PR.")]);
+        thread.anchor.diff_hunk = "@@ -1 +1,2 @@\n let a = 1;\n+let b = read_header(a);".into();
+        triage(&pull(vec![thread])).remove(0).title
+    };
+    assert_eq!(
+        title("Really?"),
+        r#""Really?" "Next PR." (on `let b = read_header(a);` in parser.rs)"#
+    );
+    assert_eq!(
+        title("```suggestion\nlet b = peek(a);\n```"),
+        "Change `let b = read_header(a);` to `let b = peek(a);` (parser.rs)"
+    );
 }
 
 #[test]
@@ -181,6 +164,7 @@ fn only_plain_words_about_behaviour_make_a_finding_urgent() {
         "I may be wrong, but a set reads better.",
         "It is never read. It is ignored twice. That is an edge case.",
         "We could decouple the two options.",
+        "Keep going after one failure (right now we just crash).",
     ];
     assert_all(&concerns, |concern| {
         let candidate = deferred(concern);

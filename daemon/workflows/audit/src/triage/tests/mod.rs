@@ -46,7 +46,7 @@ fn reviewed(login: &str, body: &str) -> Pull {
 }
 
 fn triage(pull: &Pull) -> Vec<Candidate> {
-    Triage::new(&Settings::default()).candidates(pull)
+    Triage::new(&Settings::default()).read(pull, &[]).candidates
 }
 
 fn judged(turns: &[(&str, &str)]) -> Option<Candidate> {

@@ -53,7 +53,7 @@ fn everywhere(text: &str) -> Vec<Candidate> {
 
 fn assert_presentable(candidates: &[Candidate], text: &str) {
     for candidate in candidates {
-        assert!((1..=100).contains(&candidate.title.chars().count()), "{text:?}");
+        assert!((1..=240).contains(&candidate.title.chars().count()), "{text:?}");
         assert!(!candidate.title.contains('\n'), "{text:?}");
         assert!(candidate.quote.chars().count() <= 200, "{text:?}");
     }

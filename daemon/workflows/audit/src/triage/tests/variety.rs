@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn work_is_put_off_in_many_idioms_and_languages() {
+fn work_is_put_off_in_many_idioms() {
     let replies = [
         "I'd like to land this as it is and come back for the caching.",
         "Raising a tech-debt ticket for this.",
@@ -26,12 +26,6 @@ fn work_is_put_off_in_many_idioms_and_languages() {
         "Better done as an independent change.",
         "Agreed. Keeping this PR to the bug fix only.",
         "Deferred to #90.",
-        "Lo haré en otro PR.",
-        "Je le ferai dans une autre PR.",
-        "Mache ich in einem separaten PR.",
-        "Сделаю в отдельном PR.",
-        "別PRで対応します",
-        "다음 PR에서 수정하겠습니다",
         "I think it's worth doing, just not as part of this fix.",
         "Caching is coming in #231.",
         "Discussed offline, we'll do this as a second phase.",
@@ -153,4 +147,21 @@ fn a_bots_standing_offer_defers_nothing() {
     let offer = "Understood. If you ever want to revisit it, I can open a follow-up issue.";
     let bot = "coderabbitai[bot]";
     assert!(judged(&[(bot, CONCERN), ("author", "It has to."), (bot, offer)]).is_none());
+}
+
+#[test]
+fn a_thread_in_another_language_is_counted_and_not_guessed_at() {
+    let replies = [
+        "Tienes razón, lo haré en otro PR.",
+        "Tu as raison, je le ferai dans une autre PR.",
+        "Das mache ich in einem separaten PR.",
+        "Сделаю в отдельном PR.",
+        "別PRで対応します",
+        "다음 PR에서 수정하겠습니다",
+    ];
+    assert_all(&replies, |reply| {
+        let pull = pull(vec![thread(1, &[("reviewer", CONCERN), ("author", reply)])]);
+        let reading = Triage::new(&Settings::default()).read(&pull, &[]);
+        reading.candidates.is_empty() && reading.unread.threads == [1]
+    });
 }

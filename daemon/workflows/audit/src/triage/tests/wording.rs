@@ -208,7 +208,7 @@ fn a_teams_phrases_are_literal_text() {
     let triage = Triage::new(&Settings { phrases, ..Settings::default() });
     let phrase = |reply| {
         let pull = pull(vec![thread(1, &[("reviewer", CONCERN), ("author", reply)])]);
-        triage.candidates(&pull).pop().and_then(|candidate| candidate.phrase)
+        triage.read(&pull, &[]).candidates.pop().and_then(|candidate| candidate.phrase)
     };
     assert_eq!(phrase("Let's Icebox it.").as_deref(), Some("icebox it"));
     assert_eq!(phrase("One for the 🧊").as_deref(), Some("🧊"));

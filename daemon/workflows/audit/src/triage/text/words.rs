@@ -23,6 +23,8 @@ pub const COMMIT: &str = "COMMIT";
 pub const LINK: &str = "LINK";
 pub const USER: &str = "USER";
 
+const VERDICT_KEYS: [&str; 4] = ["verdict", "disposition", "decision", "outcome"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
     pub text: Cow<'static, str>,
@@ -49,6 +51,16 @@ pub fn split(text: &str) -> Vec<Word> {
             TokenKind::Word => {
                 words.push_spelled_out(token.text, token.span());
                 continue;
+            }
+            // "Disposition: `defer`"
+            TokenKind::Code
+                if words
+                    .0
+                    .iter()
+                    .rfind(|it| !it.is_boundary())
+                    .is_some_and(|it| it.is_any(&VERDICT_KEYS)) =>
+            {
+                token.without_backticks().to_lowercase().into()
             }
             TokenKind::Code => CODE.into(),
             TokenKind::Hash => COMMIT.into(),

@@ -162,7 +162,7 @@ fn name(facts: &Facts<'_>, traced: &NameHistory<'_>) -> Option<Clue> {
             lines.source.lines(lines.around(ADJACENT)).any(|line| has_name(line, name))
         };
         let merged = facts.merged.as_ref().and_then(|place| place.lines.as_ref());
-        let is_the_subject = has_name(&facts.case.candidate.title, name)
+        let is_the_subject = has_name(facts.case.candidate.gist(), name)
             || is_on(reviewed)
             || merged.is_some_and(is_beside);
         let text =

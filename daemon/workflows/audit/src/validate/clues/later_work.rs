@@ -5,11 +5,12 @@ use docket_core::lines::NEAR;
 use docket_proto::Confidence::{High, Low, Medium};
 use docket_proto::EvidenceKind;
 use docket_reviews::pull::references;
-use docket_text::{Overlap, Share};
+use docket_text::{Overlap, Share, sentences};
 use jiff::SignedDuration;
 
 use super::{named, quoted};
-use crate::validate::asks::{calls_unfinished, is_about_documentation};
+use crate::terms;
+use crate::validate::asks::{calls_unfinished, is_about_documentation, is_unfinished};
 use crate::validate::facts::Facts;
 use crate::validate::line_history::Effect;
 use crate::validate::verdict::{Clue, Lean};
@@ -44,10 +45,11 @@ pub fn citations(facts: &Facts<'_>) -> Vec<Clue> {
             url: other.url.as_ref(),
         })
     });
-    let commits = facts.merges.citing(facts.case.pull.number).iter().map(|&commit| {
-        let name = format!("Commit {}", named(commit));
-        CitingWork { name, title: commit.subject(), text: &commit.message, commit, url: None }
-    });
+    let commits =
+        facts.merges.citing(facts.case.pull.number, facts.case.pull).into_iter().map(|commit| {
+            let name = format!("Commit {}", named(commit));
+            CitingWork { name, title: commit.subject(), text: &commit.message, commit, url: None }
+        });
 
     // A revert repeats the subject of what it takes back.
     let works = pulls.chain(commits).filter(|work| !work.title.starts_with("Revert"));
@@ -75,6 +77,12 @@ fn weigh_citation(facts: &Facts<'_>, work: &CitingWork<'_>) -> Option<(Lean, Str
     if open.iter().any(|it| it.comment.is_some_and(|id| own_ids.contains(&id))) {
         return Some((Lean::Owed(Medium), "links this conversation as still to be done".into()));
     }
+    if !cited.is_empty() && leaves_undone(facts, work.text) {
+        return Some((
+            Lean::Owed(Medium),
+            format!("cites #{} and says that this is still to be done", pull.number),
+        ));
+    }
     let links_here = cited.iter().any(|it| it.comment.is_some_and(|id| own_ids.contains(&id)));
     let names_the_pull = cited.iter().any(|reference| reference.comment.is_none());
     let order = facts.landing.map(|landing| work.commit.step.cmp(&landing.step));
@@ -90,7 +98,7 @@ fn weigh_citation(facts: &Facts<'_>, work: &CitingWork<'_>) -> Option<(Lean, Str
         }
         _ if links_here => (Medium, "links this conversation".into()),
         // That it merely names the pull request says nothing of this thread.
-        Some(0..=NEAR) if names_the_pull => {
+        Some(0..=NEAR) if names_the_pull && is_about_it(facts, work.commit, work.title) => {
             (Medium, format!("cites #{} and changes the commented code", pull.number))
         }
         _ if names_the_pull && reaches(overlap(facts, work.title), OVERLAP_IF_IT_CITES) => {
@@ -102,6 +110,27 @@ fn weigh_citation(facts: &Facts<'_>, work: &CitingWork<'_>) -> Option<(Lean, Str
         true => (Lean::Neither, what + ", but is only about documentation"),
         false => (Lean::Done(confidence), what),
     })
+}
+
+/// Whether a sentence of `text` speaks of the concern as unfinished.
+fn leaves_undone(facts: &Facts<'_>, text: &str) -> bool {
+    let title = terms::of_subject(facts.case.candidate.gist());
+    let mut unfinished = text.lines().flat_map(sentences).filter(|it| is_unfinished(it));
+    unfinished.any(|it| reaches(terms::of_subject(it).overlap(&title), OVERLAP_IF_IT_CITES))
+}
+
+/// Work on a review settles only the points that it does. A change beside the commented lines may
+/// be for another point, unless its title speaks of this one.
+pub(super) fn is_about_it(facts: &Facts<'_>, commit: &Commit, title: &str) -> bool {
+    let own = || facts.events().iter().filter(|it| it.step == commit.step);
+    let is_on_the_lines =
+        own().any(|it| !matches!(it.effect, Effect::Nearby(_)) && facts.distance(it.effect) == 0);
+    let overlap = overlap(facts, title);
+    let is_only_point =
+        || facts.case.siblings.iter().filter(|it| it.confidence != Low).count() <= 1;
+    is_on_the_lines
+        || overlap.of_ours() >= OVERLAP_IF_IT_CITES.1
+        || ((overlap.ours == 0 || title.contains("promised")) && is_only_point())
 }
 
 /// Commits whose subject repeats the concern's words. The further from the place, the more words.
@@ -153,6 +182,6 @@ fn reaches(overlap: Overlap, (terms, share): (usize, Share)) -> bool {
 }
 
 /// Writing a problem down does not mend it, unless that is what was asked.
-fn only_documents(facts: &Facts<'_>, title: &str) -> bool {
+pub(super) fn only_documents(facts: &Facts<'_>, title: &str) -> bool {
     is_about_documentation(title) && !facts.asks.wants_documentation
 }

@@ -4,12 +4,15 @@ mod content;
 mod later_work;
 mod place;
 mod record;
+mod ticket;
 
 use docket_core::git::history::Commit;
 use docket_proto::{Confidence, Evidence, EvidenceKind};
 use docket_text::abridged;
 
+use super::dossier::Ranked;
 use super::facts::Facts;
+use super::line_history::Effect;
 use super::locate::CodeLocation;
 use super::verdict::{Clue, Lean};
 
@@ -22,7 +25,7 @@ const LONGEST_QUOTE: usize = 100;
 pub fn all(facts: &Facts<'_>) -> Vec<Clue> {
     let readers: [fn(&Facts<'_>) -> Vec<Clue>; 9] = [
         record::claims,
-        record::ticket,
+        ticket::what_became_of_it,
         later_work::citations,
         content::suggestion,
         content::todo,
@@ -32,6 +35,20 @@ pub fn all(facts: &Facts<'_>) -> Vec<Clue> {
         place::gap,
     ];
     readers.into_iter().flat_map(|read| read(facts)).map(|clue| tempered(facts, clue)).collect()
+}
+
+/// None if the lead was reverted, or only writes about the problem.
+pub fn probably_done(facts: &Facts<'_>, lead: &Ranked<'_>, lean: Lean) -> Option<Clue> {
+    let (commit, why) = (lead.commit, lead.why().join(" and "));
+    let mut events = facts.events().iter().filter(|event| event.step == commit.step);
+    let only_annotates =
+        !facts.asks.wants_documentation && events.any(|it| it.effect == Effect::Annotated);
+    let is_idle = only_annotates
+        || commit.subject().starts_with("Revert")
+        || later_work::only_documents(facts, commit.subject());
+    let text = format!("Probably done: see {}, which {why}.", named(commit));
+    (!is_idle && facts.merges.undoer(&commit.oid).is_none())
+        .then(|| Clue::new(lean, EvidenceKind::Citation, text).by(commit))
 }
 
 /// What can be said against any sign of a fix.

@@ -1,5 +1,7 @@
 //! What became of the commented lines themselves. That they changed proves nothing.
 
+use std::path::Path;
+
 use docket_proto::Confidence::{High, Low, Medium};
 use docket_proto::EvidenceKind;
 
@@ -14,7 +16,7 @@ fn clue(lean: Lean, text: String) -> Clue {
 }
 
 pub fn what_became_of_it(facts: &Facts<'_>) -> Vec<Clue> {
-    if !facts.case.is_merged() {
+    if facts.case.is_pending() {
         let text = "The pull request is still open, so its code was not checked.";
         return vec![clue(Lean::Owed(Low), text.into())];
     }
@@ -88,6 +90,10 @@ fn surviving(facts: &Facts<'_>, now: &CodeLocation, events: &[Event]) -> Vec<Clu
         _ if facts.is_as_reviewed() => {
             clue(Lean::Owed(Medium), "The commented code is unchanged since the review.".into())
         }
+        _ if facts.is_place_a_guess() => {
+            let text = "The commented lines were not found in the file, so their place is unknown.";
+            return vec![clue(Lean::Owed(Low), text.into()).at_line(&now.file.path, None)];
+        }
         _ if !now.is_recognised => {
             let text =
                 "The commented lines are no longer there as reviewed; this is the nearest place.";
@@ -121,8 +127,11 @@ fn surviving(facts: &Facts<'_>, now: &CodeLocation, events: &[Event]) -> Vec<Clu
     };
 
     let mut clues = vec![state.at(now)];
-    if let Some(old) =
-        facts.case.anchor().map(|anchor| &anchor.path).filter(|&old| *old != now.file.path)
+    if let Some(old) = facts
+        .case
+        .anchor()
+        .map(|anchor| &anchor.path)
+        .filter(|&old| !Path::new(&now.file.path).ends_with(old))
     {
         let moving = events
             .iter()

@@ -4,10 +4,10 @@ use docket_core::git::history::Commit;
 use docket_core::lines::NEAR;
 use docket_proto::Confidence::{High, Low, Medium};
 use docket_proto::EvidenceKind;
-use docket_reviews::pull::{Comment, Related, State};
+use docket_reviews::pull::{Comment, State};
 
 use super::{named, quoted};
-use crate::candidate::{Claim, ClaimKind, Ticket};
+use crate::candidate::{Claim, ClaimKind};
 use crate::validate::facts::Facts;
 use crate::validate::verdict::{Clue, Lean};
 
@@ -25,6 +25,7 @@ pub fn claims(facts: &Facts<'_>) -> Vec<Clue> {
         };
         let checked = match &claim.kind {
             ClaimKind::Withdrawn => clue(Lean::Withdrawn, ", which withdraws the point."),
+            ClaimKind::Declined => clue(Lean::Withdrawn, ", which declines the point."),
             ClaimKind::Done => by_code(),
             ClaimKind::Settled if has_changed(facts) => {
                 clue(Lean::Done(Medium), ", and the commented code did change.")
@@ -64,7 +65,7 @@ fn ends_the_deferral(facts: &Facts<'_>, claim: &Claim) -> bool {
 }
 
 /// What another pull request's state means for work that was left to it.
-fn other_pull<'a>(facts: &Facts<'a>, number: u64) -> (Lean, String, Option<&'a Commit>) {
+pub(super) fn other_pull<'a>(facts: &Facts<'a>, number: u64) -> (Lean, String, Option<&'a Commit>) {
     let other = facts.case.related(number);
     let landed = match other {
         Some(other) if other.is_issue || other.state != State::Merged => None,
@@ -87,53 +88,7 @@ fn other_pull<'a>(facts: &Facts<'a>, number: u64) -> (Lean, String, Option<&'a C
     (lean, state.into(), None)
 }
 
-pub fn ticket(facts: &Facts<'_>) -> Vec<Clue> {
-    let Some(ticket) = &facts.case.candidate.ticket else { return Vec::new() };
-    let clue = |lean, state: &str| {
-        Clue::new(lean, EvidenceKind::Ticket, format!("It is tracked in {ticket}{state}."))
-    };
-    let Ticket::Number(number) = *ticket else { return vec![clue(Lean::Neither, "")] };
-    if facts.case.candidate.claims.iter().any(|claim| claim.kind == ClaimKind::DoneInPull(number)) {
-        return Vec::new();
-    }
-    let other = facts.case.related(number);
-    let found = match other {
-        Some(Related { is_issue: true, state: State::Closed, state_reason, .. }) => {
-            let mut citing = facts.merges.citing(number).iter();
-            let closer =
-                citing.rfind(|commit| facts.distance_of(commit).is_some_and(|it| it <= NEAR));
-            let has_changed = has_changed_since_merge(facts) && !facts.is_as_reviewed();
-            match (state_reason.as_deref(), closer) {
-                (Some("NOT_PLANNED"), _) => {
-                    clue(Lean::Owed(Medium), ", which was closed as not planned")
-                }
-                (Some("DUPLICATE"), _) => {
-                    clue(Lean::Owed(Medium), ", which was closed as a duplicate")
-                }
-                (_, Some(commit)) => {
-                    let state = format!(
-                        ", which is closed, and {} cites it and changes the place",
-                        named(commit)
-                    );
-                    clue(Lean::Done(High), &state).by(commit)
-                }
-                _ if has_changed => {
-                    clue(Lean::Done(Low), ", which is closed, and the commented code changed")
-                }
-                _ => {
-                    clue(Lean::Owed(Medium), ", which was closed with the commented code unchanged")
-                }
-            }
-        }
-        _ => {
-            let (lean, state, commit) = other_pull(facts, number);
-            commit.into_iter().fold(clue(lean, &format!(", which {state}")), Clue::by)
-        }
-    };
-    vec![found.linked(other.and_then(|other| other.url.as_ref()))]
-}
-
-fn has_changed_since_merge(facts: &Facts<'_>) -> bool {
+pub(super) fn has_changed_since_merge(facts: &Facts<'_>) -> bool {
     facts.events().iter().any(|event| facts.distance(event.effect) <= NEAR)
 }
 

@@ -9,18 +9,21 @@ use docket_core::lines::NEAR;
 use docket_proto::Result;
 use docket_proto::verify::Lead;
 use docket_reviews::pull::references;
-use docket_text::{abridged, first_chars};
+use docket_text::abridged;
 
-use super::hunks::{Bearing, Patches, Target};
+use super::Archive;
+use super::hunks::{Bearing, Target};
 use super::mentions::Mention;
-use super::messages::{Echo, Messages, Query};
-use crate::candidate::ClaimKind;
+use super::messages::{Echo, Query};
 use crate::validate::code::Code;
 use crate::validate::facts::Facts;
 use crate::validate::landing::merged_number;
 use crate::validate::source::has_name;
 
 const SHORT_LIST: usize = 20;
+const STRONGEST: usize = 5;
+/// For how many steps after the merge every commit is weighed for a verdict.
+const STEPS_READ: usize = 1500;
 /// More commits of one pull request would crowd out the others.
 const MOST_OF_ONE_STEP: usize = 2;
 /// A subject with this many of the conversation's terms speaks of the same thing.
@@ -91,7 +94,21 @@ impl Ranked<'_> {
         self.echo.in_subject >= TELLING_TERMS || self.ties.iter().any(|tie| *tie < Tie::ChangesFile)
     }
 
-    fn score(&self) -> f64 {
+    pub fn speaks_of_it(&self) -> bool {
+        self.echo.in_subject > 0 || self.ties.iter().any(|tie| *tie < Tie::ChangesPlace)
+    }
+
+    /// The two best reasons to think that it did the work.
+    pub fn why(&self) -> Vec<String> {
+        let Self { ties, echo, .. } = self;
+        let said = ties
+            .iter()
+            .filter(|tie| **tie != Tie::ChangesFile || !ties.contains(&Tie::ChangesPlace));
+        let echoes = (echo.in_subject > 0).then(|| "shares words with the conversation".into());
+        said.map(Tie::phrase).chain(echoes).take(2).collect()
+    }
+
+    pub fn score(&self) -> f64 {
         let ties: f64 = self.ties.iter().map(Tie::weight).product();
         let diff = 1.0 + self.bearing.worth / DOUBLING_WORTH;
         (1.0 + self.echo.score) * ties * self.timeliness * diff
@@ -101,41 +118,94 @@ impl Ranked<'_> {
 /// The short list, best first.
 pub fn rank<'a>(
     code: &mut Code<'a>,
-    messages: &mut Messages<'a>,
-    patches: &mut Patches,
+    archive: &mut Archive<'a>,
     facts: &Facts<'a>,
-    [mentions, notes]: &[Vec<Mention<'a>>; 2],
+    traced: &[Vec<Mention<'a>>; 2],
 ) -> Result<Vec<Ranked<'a>>> {
     let later = later_commits(facts);
-    let terms: Vec<_> = later.iter().map(|commit| messages.terms(commit)).collect();
+    let terms: Vec<_> = later.iter().map(|commit| archive.messages.terms(commit)).collect();
     let query = Query::of(facts, &terms);
-    let (by_step, files) = (ties_of_steps(facts), files_of(facts));
-    let changing = changing(code, &later, &files)?;
+    let mut ranked = by_message(code, archive, facts, &query, later, traced)?;
+    ranked.truncate(SHORT_LIST);
+    by_diff(code, archive, facts, &query, &mut ranked)?;
+    let mut taken = HashMap::<_, usize>::new();
+    let (first, surplus): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|lead| {
+        *taken.entry(lead.commit.step).and_modify(|it| *it += 1).or_insert(1) <= MOST_OF_ONE_STEP
+    });
+    Ok(first.into_iter().chain(surplus).collect())
+}
 
+/// The few best after the merge, for a verdict that is kept from one HEAD to the next.
+///
+/// A commit that touches nothing of the case must not change it, so no term is weighed by how rare
+/// it is in history. Far from the merge, only commits that are tied to the review are looked at.
+pub fn strongest<'a>(
+    code: &mut Code<'a>,
+    archive: &mut Archive<'a>,
+    facts: &Facts<'a>,
+) -> Result<Vec<Ranked<'a>>> {
+    let Some(landing) = facts.landing else { return Ok(Vec::new()) };
+    let tied = ties_of_steps(facts);
+    let mut later = later_commits(facts);
+    later.retain(|it| {
+        it.step != landing.step
+            && (it.step <= landing.step + STEPS_READ || tied.contains_key(&it.step))
+    });
+    let query = Query::of(facts, &[]);
+    let mut ranked = by_message(code, archive, facts, &query, later, &Default::default())?;
+    ranked.retain(|lead| lead.echo.in_subject >= TELLING_TERMS || !lead.ties.is_empty());
+    ranked.truncate(STRONGEST);
+    by_diff(code, archive, facts, &query, &mut ranked)?;
+    Ok(ranked)
+}
+
+/// Those of `later` that have anything to do with the case, best first.
+fn by_message<'a>(
+    code: &mut Code<'a>,
+    archive: &mut Archive<'a>,
+    facts: &Facts<'a>,
+    query: &Query,
+    later: Vec<&'a Commit>,
+    [mentions, notes]: &[Vec<Mention<'a>>; 2],
+) -> Result<Vec<Ranked<'a>>> {
+    let by_step = ties_of_steps(facts);
+    let changing = changing(code, &later, &files_of(facts))?;
+    let named = named_commits(facts);
     let mut ranked = Vec::new();
-    for (commit, terms) in later.into_iter().zip(&terms) {
+    for commit in later {
         let mut ties = by_step.get(&commit.step).cloned().unwrap_or_default();
         match changing.contains(&*commit.oid) {
             true => ties.push(Tie::ChangesFile),
             false => ties.retain(|tie| *tie != Tie::ChangesPlace),
         }
-        ties.extend(own_ties(facts, mentions, commit));
+        ties.extend(ties_by_name(mentions, commit));
+        ties.extend(named.iter().any(|it| commit.oid.starts_with(it)).then_some(Tie::NamedInReply));
         let removes_note =
             notes.iter().any(|it| matches!(it.turn, Some((by, false)) if by.oid == commit.oid));
         ties.extend(removes_note.then_some(Tie::RemovesNote));
         ties.sort();
         ties.dedup_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b));
-        let (echo, timeliness) = (query.echo(terms), timeliness(facts, commit));
+        let echo = query.echo(&archive.messages.terms(commit));
         if echo.in_subject > 0 || !ties.is_empty() {
+            let timeliness = timeliness(facts, commit);
             ranked.push(Ranked { commit, echo, ties, timeliness, bearing: Bearing::default() });
         }
     }
     ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
-    ranked.truncate(SHORT_LIST);
+    Ok(ranked)
+}
 
-    let target = Target::of(facts, &query, &files);
+fn by_diff<'a>(
+    code: &mut Code<'a>,
+    archive: &mut Archive<'a>,
+    facts: &Facts<'a>,
+    query: &Query,
+    ranked: &mut [Ranked<'a>],
+) -> Result<()> {
+    let files = files_of(facts);
+    let target = Target::of(facts, query, &files);
     let commits: Vec<_> = ranked.iter().map(|it| it.commit).collect();
-    for (lead, hunks) in ranked.iter_mut().zip(patches.of(code, &commits)?) {
+    for (lead, hunks) in ranked.iter_mut().zip(archive.patches.of(code, &commits)?) {
         lead.bearing = target.bearing(&hunks);
         // A merge was followed as a whole, and only the diff tells which of its commits it was.
         if !hunks.is_empty() && !facts.history.is_step(lead.commit) {
@@ -151,11 +221,7 @@ pub fn rank<'a>(
         }
     }
     ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
-    let mut taken = HashMap::<_, usize>::new();
-    let (first, surplus): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|lead| {
-        *taken.entry(lead.commit.step).and_modify(|it| *it += 1).or_insert(1) <= MOST_OF_ONE_STEP
-    });
-    Ok(first.into_iter().chain(surplus).collect())
+    Ok(())
 }
 
 /// Counted from the comment and not from the merge, as the fix may be in the same pull request.
@@ -198,7 +264,8 @@ fn ties_of_steps(facts: &Facts<'_>) -> HashMap<usize, Vec<Tie>> {
     let described = case.related.iter().filter_map(|other| {
         Some((facts.merges.landing_of_related(other)?, other.citing_text.as_str()))
     });
-    let committed = facts.merges.citing(case.pull.number).iter().map(|&it| (it, &*it.message));
+    let committed =
+        facts.merges.citing(case.pull.number, case.pull).into_iter().map(|it| (it, &*it.message));
     for (commit, text) in described.chain(committed) {
         let cited = references::find(text, case.pull.repository());
         let cited = cited.iter().filter(|reference| reference.number == case.pull.number);
@@ -220,20 +287,21 @@ fn ties_of_steps(facts: &Facts<'_>) -> HashMap<usize, Vec<Tie>> {
     ties
 }
 
-fn own_ties(facts: &Facts<'_>, mentions: &[Mention<'_>], commit: &Commit) -> Vec<Tie> {
-    let is_claimed = facts.case.candidate.claims.iter().any(
-        |claim| matches!(&claim.kind, ClaimKind::DoneInCommit(oid) if commit.oid.starts_with(oid)),
-    );
+/// The hashes that the conversation gives.
+fn named_commits(facts: &Facts<'_>) -> Vec<String> {
     let comments = facts.case.candidate.origin.spot.conversation(facts.case.pull);
-    let is_claimed =
-        is_claimed || comments.iter().any(|it| it.body.contains(first_chars(&commit.oid, 7)));
-    let of_names = mentions.iter().filter_map(|mention| match mention.turn {
+    let words = comments.iter().flat_map(|comment| docket_text::words(&comment.body));
+    let hashes = words.filter(|it| it.len() >= 7 && it.bytes().all(|it| it.is_ascii_hexdigit()));
+    hashes.map(str::to_lowercase).collect()
+}
+
+fn ties_by_name(mentions: &[Mention<'_>], commit: &Commit) -> impl Iterator<Item = Tie> {
+    mentions.iter().filter_map(|mention| match mention.turn {
         Some((by, true)) if by.oid == commit.oid => Some(Tie::Adds(mention.name.clone())),
         Some((by, false)) if by.oid == commit.oid => Some(Tie::Removes(mention.name.clone())),
         _ => (mention.is_specific() && has_name(commit.subject(), &mention.name))
             .then(|| Tie::Names(mention.name.clone())),
-    });
-    of_names.chain(is_claimed.then_some(Tie::NamedInReply)).collect()
+    })
 }
 
 fn is_of_own_pull(facts: &Facts<'_>, commit: &Commit) -> bool {
@@ -252,31 +320,25 @@ fn timeliness(facts: &Facts<'_>, commit: &Commit) -> f64 {
 pub fn present(facts: &Facts<'_>, ranked: &[Ranked<'_>]) -> Vec<Lead> {
     let room = ranked.iter().zip(HUNK_BYTES.into_iter().zip(HUNK_BYTES_OF_OTHERS));
     let room = room.map(|(lead, (much, little))| if lead.is_telling() { much } else { little });
-    let leads =
-        ranked.iter().zip(room).map(|(Ranked { commit, echo, ties, bearing, .. }, room)| {
-            let is_own = is_of_own_pull(facts, commit);
-            let own_part = match bearing.adds_commented_line {
-                true => "brought the reviewed code in",
-                false => "is part of the reviewed pull request",
-            };
-            let said = ties
-                .iter()
-                .filter(|tie| **tie != Tie::ChangesFile || !ties.contains(&Tie::ChangesPlace));
-            let mut why = Vec::from_iter(is_own.then(|| own_part.into()));
-            why.extend(said.map(Tie::phrase));
-            why.extend((echo.in_subject > 0).then(|| "shares words with the conversation".into()));
-            let pull = match is_own {
-                true => Some(facts.case.pull.number),
-                false => merged_number(facts.history.step(commit.step)),
-            };
-            Lead::builder()
-                .commit(&commit.oid)
-                .subject(abridged(commit.subject(), LONGEST_SUBJECT))
-                .maybe_pr(pull)
-                .date(commit.time)
-                .why(why.join(", "))
-                .hunks(bearing.shown(room))
-                .build()
-        });
+    let leads = ranked.iter().zip(room).map(|(lead @ Ranked { commit, bearing, .. }, room)| {
+        let is_own = is_of_own_pull(facts, commit);
+        let own_part = match bearing.adds_commented_line {
+            true => "brought the reviewed code in",
+            false => "is part of the reviewed pull request",
+        };
+        let why: Vec<_> = is_own.then(|| own_part.into()).into_iter().chain(lead.why()).collect();
+        let pull = match is_own {
+            true => Some(facts.case.pull.number),
+            false => merged_number(facts.history.step(commit.step)),
+        };
+        Lead::builder()
+            .commit(&commit.oid)
+            .subject(abridged(commit.subject(), LONGEST_SUBJECT))
+            .maybe_pr(pull)
+            .date(commit.time)
+            .why(why.join(", "))
+            .hunks(bearing.shown(room))
+            .build()
+    });
     leads.collect()
 }

@@ -85,19 +85,22 @@ fn merge_title(merge: &Commit) -> &str {
     }
 }
 
+/// Those of all that was said, and those of the sentences that matter most.
+pub fn terms_of_conversation(facts: &Facts<'_>) -> [TermSet; 2] {
+    let candidate = facts.case.candidate;
+    let key_sentences = candidate.request.iter().chain(&candidate.deferral);
+    let key: Vec<_> = key_sentences.map(|it| &*it.sentence).chain([candidate.gist()]).collect();
+    let replies = facts.case.replies().iter().map(|reply| &*reply.body);
+    let all = [&*candidate.concern].into_iter().chain(replies);
+    let all: Vec<_> = all.map(|text| first_chars(text, COMMENT_REACH)).chain(key.clone()).collect();
+    [all, key].map(|texts| terms::of_subject(&texts.join(" ")))
+}
+
 impl Query {
     /// Rarity is judged among `later` alone, so that it does not depend on what else was loaded.
     pub fn of(facts: &Facts<'_>, later: &[Rc<MessageTerms>]) -> Self {
-        let candidate = facts.case.candidate;
-        let key_sentences = candidate.request.iter().chain(&candidate.deferral);
-        let key: Vec<_> =
-            key_sentences.map(|it| &*it.sentence).chain([&*candidate.title]).collect();
-        let replies = facts.case.replies().iter().map(|reply| &*reply.body);
-        let all = [&*candidate.concern].into_iter().chain(replies);
-        let all: Vec<_> = all.map(|text| first_chars(text, COMMENT_REACH)).collect();
-
         let mut weights = HashMap::new();
-        let (all, key) = (terms::of_subject(&all.join(" ")), terms::of_subject(&key.join(" ")));
+        let [all, key] = terms_of_conversation(facts);
         for (terms, worth) in [(&all, LESSER_WORTH), (&facts.asks.terms, 1.0), (&key, 1.0)] {
             weights.extend(ids(terms).map(|term| (term, worth)));
         }

@@ -10,6 +10,7 @@ mod messages;
 mod notes;
 
 use docket_core::git::Checkout;
+use docket_core::git::history::History;
 use docket_core::index::Index;
 use docket_proto::verify::Lead;
 use docket_proto::{Evidence, Result};
@@ -18,7 +19,9 @@ use serde::{Deserialize, Serialize};
 
 use self::as_merged::AsMerged;
 use self::hunks::Patches;
+pub use self::leads::{Ranked, strongest};
 use self::messages::Messages;
+pub use self::messages::terms_of_conversation;
 use super::code::Code;
 use super::diff_cache::DiffCache;
 use super::facts::Facts;
@@ -43,6 +46,18 @@ pub struct Dossier {
     pub base: Option<String>,
 }
 
+/// Commits' messages and diffs, read once for all the cases of a run.
+pub struct Archive<'a> {
+    messages: Messages<'a>,
+    patches: Patches,
+}
+
+impl<'a> Archive<'a> {
+    pub fn of(history: &'a History) -> Self {
+        Self { messages: Messages::of(history), patches: Patches::default() }
+    }
+}
+
 impl Case<'_> {
     pub fn raised_at(self) -> Timestamp {
         self.candidate.origin.spot.raised_at(self.pull)
@@ -61,17 +76,18 @@ pub fn compile(
     };
     let history = history_for(checkout, cases)?;
     let mut code = Code::new(checkout, &history, DiffCache::open(index)?);
-    let (mut messages, mut patches) = (Messages::of(&history), Patches::default());
+    let mut archive = Archive::of(&history);
     let mut dossiers = Vec::with_capacity(cases.len());
     for &case in cases {
         advance(dossiers.len())?;
-        if !case.is_merged() {
+        if case.is_pending() {
             dossiers.push(Dossier::default());
             continue;
         }
         let facts = Facts::follow(&mut code, case)?;
-        let traced = mentions::trace(&mut code, &messages, &facts, &notes::then(&facts), head)?;
-        let ranked = leads::rank(&mut code, &mut messages, &mut patches, &facts, &traced)?;
+        let traced =
+            mentions::trace(&mut code, &archive.messages, &facts, &notes::then(&facts), head)?;
+        let ranked = leads::rank(&mut code, &mut archive, &facts, &traced)?;
         let [mentions, notes] = &traced;
         let (shown, others) = ranked.split_at(ranked.len().min(LEADS_SHOWN));
         let telling = |leads: &[leads::Ranked<'_>]| {
@@ -88,7 +104,7 @@ pub fn compile(
             runners_up: telling(others),
             names: mentions.iter().map(mentions::Mention::evidence).collect(),
             notes: notes::then_and_now(&facts, notes),
-            as_merged: AsMerged::of(&mut code, &messages, &facts)?,
+            as_merged: AsMerged::of(&mut code, &archive.messages, &facts)?,
             landing: facts.landing.map(|commit| commit.oid.clone()),
             base,
         });
