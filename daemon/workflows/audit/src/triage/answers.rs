@@ -272,13 +272,21 @@ fn loosely(turn: &Turn) -> Option<Verdict> {
     let label =
         Label::among(&words::split(&turn.text())).and_then(|(label, _)| verdict_of_label(label));
     let is_later = turn.statements.iter().any(|it| it.cues.sends_away());
-    in_words(turn).or(is_later.then_some(Verdict::Deferred)).or(label)
+    opening_verdict(turn).or(in_words(turn)).or(is_later.then_some(Verdict::Deferred)).or(label)
+}
+
+/// "Not an issue: the gateway checks it." What follows such a verdict only explains it.
+fn opening_verdict(turn: &Turn) -> Option<Verdict> {
+    let opening = turn.statements.first()?.sentence.text.split(':').next()?;
+    Label::of(opening, |_| false)
+        .filter(|&label| label == Label::Declined)
+        .and_then(verdict_of_label)
 }
 
 fn verdict(saying: &Saying) -> Option<Verdict> {
     match saying.item {
         Some(item) => of_item(item, &saying.turn),
-        None => in_words(&saying.turn),
+        None => in_words(&saying.turn).or_else(|| opening_verdict(&saying.turn)),
     }
 }
 

@@ -201,6 +201,7 @@ impl Cues {
                 Some("followup" | "related" | "similar" | "due" | "compared" | "according"),
             )
             | (None, _) => false,
+            (Some("in" | "with" | "by"), Some("as" | "like")) => false,
             // A bare "see #812" only cites it.
             (Some("see"), _) => {
                 self.has(Cue::Done) || self.deferral().is_some_and(|it| !it.is_loose())

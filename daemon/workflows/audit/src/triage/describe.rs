@@ -60,7 +60,13 @@ impl Case<'_> {
             Some(point) => title::of_point(point, &subject),
             None => title::quoting(
                 &sentences,
-                &point::said_around(deferring, judgement.statement).0,
+                &point::said_around(
+                    deferring,
+                    judgement
+                        .statement
+                        .or((judgement.turn > 0 && !deferring.statements.is_empty()).then_some(0)),
+                )
+                .0,
                 &subject,
             ),
         });

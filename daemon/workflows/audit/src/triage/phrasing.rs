@@ -63,6 +63,8 @@ pub struct Phrasing {
     pub is_full: bool,
     /// Nothing in it leans on another sentence.
     pub stands_alone: bool,
+    /// It has an "it" or a "this" that it does not explain.
+    pub points: bool,
 }
 
 /// `is_complaint` vouches for a sentence that has no word of complaint in it.
@@ -118,11 +120,16 @@ fn of_clause(clause: &Clause, file: Option<&str>, is_complaint: bool) -> Option<
     let exact = if has_name(&written) { EXACT_SUBSTANCE_WITH_CODE } else { EXACT_SUBSTANCE };
     Some(Phrasing {
         stands_alone: !points && substance >= exact,
+        points,
         text: capitalised(&text),
         worth: worth - worth::POINTER_PENALTY * i32::from(points),
         asks,
         is_full,
     })
+}
+
+pub fn points(sentence: &Sentence) -> bool {
+    LEXICON.find(&sentence.words).any(|hit| hit.value == Sign::Pointer)
 }
 
 fn has_name(title: &Sentence) -> bool {

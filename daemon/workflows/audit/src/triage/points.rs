@@ -149,6 +149,11 @@ impl<'a> Points<'a> {
         let bonus = usize::from(
             in_headline.of_ours() >= Share::new(1, 2) || in_whole.of_smaller() >= Share::new(2, 3),
         );
-        for_place + if is_telling { in_whole.shared + bonus } else { in_whole.shared.min(1) }
+        for_place
+            + if is_telling {
+                in_whole.shared + bonus
+            } else {
+                in_whole.shared.min(1 + for_place.min(1))
+            }
     }
 }

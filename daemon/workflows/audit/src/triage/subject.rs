@@ -13,6 +13,9 @@ const NAME_LENGTHS: RangeInclusive<usize> = 4..=48;
 const LONGEST_CODE: usize = 60;
 /// A line of fewer words could be anywhere.
 const TELLING_WORDS: usize = 2;
+/// How far up a hunk a line with words is looked for.
+const LINES_ABOVE: usize = 4;
+const WORDS_OF_CONTEXT: usize = 2;
 
 pub struct Subject<'a> {
     /// Without its folders.
@@ -37,7 +40,10 @@ impl<'a> Subject<'a> {
 
     /// Adds a name from the code as well, if `title` has none.
     pub fn with_name(&self, title: &str) -> String {
-        let name = self.named_in_words().or_else(|| self.commented_name());
+        let name = self
+            .named_in_words()
+            .or_else(|| self.commented_name())
+            .or_else(|| self.enclosing_name());
         match (name.filter(|name| !title.contains('`') && !title.contains(name)), self.file) {
             (Some(name), Some(file)) => format!("{title} (`{name}` in {file})"),
             (Some(name), None) => format!("{title} (`{name}`)"),
@@ -61,20 +67,42 @@ impl<'a> Subject<'a> {
         let is_new =
             |line: &&str| !self.hunk.lines().any(|old| old.get(1..).map(str::trim) == Some(line));
         let mut added = suggested.lines().map(str::trim).filter(|it| !it.is_empty()).filter(is_new);
-        Some(match (added.next(), self.commented_line()) {
-            (Some(new), Some(old)) if suggested.trim().lines().count() == 1 => {
-                format!("Change {} to {}", as_code(old), as_code(new))
+        let Some(new) = added.next() else {
+            let removed = self.commented_line().filter(|_| suggested.trim().is_empty());
+            return removed.map(|old| format!("Remove {}", as_code(old)));
+        };
+        let rows = self
+            .hunk
+            .lines()
+            .rev()
+            .take(suggested.lines().count())
+            .filter(|row| !row.starts_with("@@"));
+        let olds = rows.filter_map(|row| Some(row.get(1..)?.trim())).filter(|it| !it.is_empty());
+        Some(match olds.max_by_key(|old| shared_start(old, new)) {
+            Some(old) => {
+                // Long lines are shown from just before they part.
+                let is_long = old.len().max(new.len()) > LONGEST_CODE;
+                let shared = &old[..if is_long { shared_start(old, new) } else { 0 }];
+                let start =
+                    shared.rmatch_indices(' ').nth(WORDS_OF_CONTEXT).map_or(0, |(at, _)| at);
+                format!("Change {} to {}", as_code(&old[start..]), as_code(&new[start..]))
             }
-            (Some(new), _) => format!("Apply the suggestion {}", as_code(new)),
-            (None, Some(old)) if suggested.trim().is_empty() => format!("Remove {}", as_code(old)),
-            (None, _) => return None,
+            None => format!("Apply the suggestion {}", as_code(new)),
         })
     }
 
-    /// The last line of its hunk.
+    /// The last line of its hunk that has words.
     fn commented_line(&self) -> Option<&'a str> {
-        let row = self.hunk.lines().next_back().filter(|row| !row.starts_with("@@"))?;
-        Some(row.get(1..)?.trim()).filter(|line| !line.is_empty())
+        let rows = self.hunk.lines().rev().take(LINES_ABOVE).filter(|row| !row.starts_with("@@"));
+        rows.filter_map(|row| Some(row.get(1..)?.trim()))
+            .find(|line| line.contains(char::is_alphabetic))
+    }
+
+    /// The function or class that git names in the hunk's header.
+    fn enclosing_name(&self) -> Option<&'a str> {
+        let (_, heading) = self.hunk.lines().next()?.strip_prefix("@@")?.split_once("@@")?;
+        let (declared, _) = heading.split_once(['(', ':', '{'])?;
+        declared.trim_end().rsplit([' ', '*']).next().filter(|name| is_name(name))
     }
 
     /// The first code span that is a name.
@@ -95,6 +123,11 @@ impl<'a> Subject<'a> {
         let names = self.commented_line()?.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
         names.filter(|name| is_name(name) && !name.ends_with("_t")).max_by_key(|name| name.len())
     }
+}
+
+/// In bytes.
+fn shared_start(one: &str, other: &str) -> usize {
+    one.chars().zip(other.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
 }
 
 fn is_name(word: &str) -> bool {

@@ -10,12 +10,12 @@ use docket_text::prose::has_address;
 
 use super::clause::{Clause, FULL_SUBSTANCE, SOME_SUBSTANCE};
 use super::point::Point;
-use super::request;
 use super::subject::Subject;
 use super::text::capitalised;
 use super::text::prose::{self, Sentence};
 use super::text::words::CODE;
 use super::topic::Topic;
+use super::{phrasing, request};
 
 /// In characters, without the place.
 const LONGEST: usize = 190;
@@ -44,16 +44,18 @@ pub fn of_point(point: &Point, subject: &Subject) -> String {
     let remarks = point.leans_on.iter().enumerate().filter_map(|(distance, sentence)| {
         let clause = request::after_hedges(sentence);
         let is_fit = clause.substance() >= FULL_SUBSTANCE
-            && !clause.is_personal()
-            && !clause.has_any(&["which"]);
+            && (clause.has_any(&[CODE]) || !(clause.is_personal() || clause.has_any(&["which"])));
         let text = clause.written(room).filter(|_| is_fit)?;
         Some((worth(sentence, &clause).saturating_sub(distance), capitalised(&text)))
     });
-    subject.with_name(&match remarks.min_by_key(|(worth, _)| Reverse(*worth)) {
-        Some((_, remark)) if remark.ends_with('?') => format!("{remark} {}", phrasing.text),
-        Some((_, remark)) => format!("{remark}. {}", phrasing.text),
-        None => phrasing.text.clone(),
-    })
+    match remarks.min_by_key(|(worth, _)| Reverse(*worth)) {
+        Some((_, remark)) => {
+            let stop = if remark.ends_with('?') { "" } else { "." };
+            subject.with_name(&format!("{remark}{stop} {}", phrasing.text))
+        }
+        None if phrasing.is_full && !phrasing.points => subject.with_name(&phrasing.text),
+        None => subject.with_line(&phrasing.text),
+    }
 }
 
 /// For a concern that words no request. `deferral` are the sentences that put it off.
@@ -64,40 +66,46 @@ pub fn quoting(concern: &[Sentence], deferral: &[Sentence], subject: &Subject) -
     let mut ranked: Vec<_> = (0..said.len()).collect();
     ranked.sort_by_key(|&at| Reverse(worths[at].saturating_sub(at.min(SOME_SUBSTANCE))));
     let best = ranked.first().map_or(0, |&at| worths[at]);
-    if let Some(change) = subject.suggested_change().filter(|_| best < AMPLE_SUBSTANCE) {
+    if let Some(change) = subject
+        .suggested_change()
+        .filter(|_| worths.first().is_none_or(|&it| it < AMPLE_SUBSTANCE) || concern.is_empty())
+    {
         return subject.with_file(&change);
     }
 
     let (mut kept, mut room) = (Vec::new(), USUAL);
     for at in ranked {
         let length = shown(said[at]).chars().count();
-        if kept.is_empty()
-            || (length < room && (worths[at] >= SOME_SUBSTANCE || best < SOME_SUBSTANCE))
-        {
+        if kept.is_empty() || (length < room && worths[at] >= FULL_SUBSTANCE.min(best)) {
             room = room.saturating_sub(length);
             kept.push(at);
         }
     }
     kept.sort_unstable();
-    let texts: Vec<_> =
-        kept.iter().map(|&at| format!("\"{}\"", abridged(&shown(said[at]), LONGEST))).collect();
+    let texts: Vec<_> = kept.iter().map(|&at| format!("\"{}\"", excerpt(said[at]))).collect();
     let quote = texts.join(" ");
     match (texts.is_empty(), best < FULL_SUBSTANCE) {
         (true, _) => subject.with_line("A comment without words"),
         (_, true) => subject.with_line(&quote),
+        _ if !quote.contains('`') && kept.iter().any(|&at| phrasing::points(said[at])) => {
+            subject.with_line(&quote)
+        }
         _ => subject.with_name(&quote),
     }
 }
 
 /// How much a sentence tells of the code, rather than of the review and its people.
 fn worth(sentence: &Sentence, clause: &Clause) -> usize {
-    let merits =
-        [clause.has_any(&[CODE]), Topic::is_in(sentence), request::asked(sentence).is_some()];
+    const WISHES: [&str; 9] =
+        ["should", "could", "useful", "better", "nice", "worth", "want", "prefer", "suggest"];
+    let asks =
+        request::asked(sentence).is_some() || sentence.words.iter().any(|it| it.is_any(&WISHES));
+    let merits = [clause.has_any(&[CODE]), Topic::is_in(sentence), asks, asks, asks];
     let worth =
         clause.substance().min(AMPLE_SUBSTANCE) + merits.into_iter().filter(|&it| it).count();
     let flaws = [
         sentence.text.ends_with(':'),
-        sentence.text.len() > LONGEST,
+        sentence.text.starts_with('('),
         sentence.words[1].is_any(&["then", "which", "but", "and", "although", "so", "also", "on"]),
     ];
     let worth = worth.saturating_sub(SOME_SUBSTANCE * flaws.into_iter().filter(|&it| it).count());
@@ -105,6 +113,15 @@ fn worth(sentence: &Sentence, clause: &Clause) -> usize {
         true => worth / 2,
         false => worth,
     }
+}
+
+/// A sentence that is too long loses its opening, as the point of a long one mostly comes late.
+fn excerpt(sentence: &Sentence) -> String {
+    let text = shown(sentence);
+    let joints = [": ", ", so ", ", but "].iter().filter_map(|joint| Some(text.find(joint)? + 2));
+    let start =
+        joints.min().filter(|&at| text.chars().count() > LONGEST && text.len() - at > USUAL / 2);
+    abridged(&start.map_or(text.clone(), |at| format!("…{}", &text[at..])), LONGEST)
 }
 
 /// Without the addresses of its links, unless it says nothing else.

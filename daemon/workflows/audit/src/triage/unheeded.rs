@@ -80,8 +80,15 @@ pub fn reports_fault(text: &str) -> bool {
 
 fn states_fault(sentence: &Sentence) -> bool {
     let is_thanks =
-        sentence.words.iter().any(|it| it.is_any(&["thanks", "thank", "fixes", "fixed", "fixing"]));
+        sentence.words.iter().any(|it| it.is_any(&["thanks", "thank", "fixes", "fixed"]));
+    let is_regression = sentence
+        .words
+        .windows(2)
+        .any(|it| it[0].is_any(&["regression", "regressed"]) && !it[1].is_any(&["test", "tests"]));
     let is_musing = sentence.word_count() > LONGEST_REPORT
         || sentence.words.iter().any(|it| it.is_any(&["would", "might"]));
-    !sentence.is_question() && !is_thanks && !is_musing && Topic::is_defect_in(sentence)
+    !sentence.is_question()
+        && !is_thanks
+        && !is_musing
+        && (Topic::is_defect_in(sentence) || is_regression)
 }

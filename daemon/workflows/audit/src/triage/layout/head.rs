@@ -98,7 +98,7 @@ impl Head {
     fn read_fields(&mut self, text: &str, markers: &Markers) {
         let is_row = outside_code(text).any(|(_, c)| matches!(c, '|' | '·'));
         let (mut words, mut title): (Option<Range<usize>>, _) = (None, None);
-        let mut follows_words = false;
+        let (mut follows_words, mut follows_kind) = (false, false);
         for mut span in fields(text) {
             let is_emphasised = text[..span.start].ends_with(['*', '_']);
             if words.is_none() {
@@ -110,12 +110,17 @@ impl Head {
             let is_chip =
                 field.strip_prefix('`').is_some_and(|it| !it.starts_with(|c: char| c.is_ascii()));
             let is_category = is_chip
+                || follows_kind
                 || (is_row
                     && is_emphasised
                     && docket_text::words(field).count() <= LONGEST_TAG
                     && !field.ends_with('.'));
-            let is_key = text[span.end..].trim_start_matches(['*', '_']).starts_with(':')
-                && KEYS.iter().any(|key| bare(field).eq_ignore_ascii_case(key));
+            let is_one_of = |keys: &[&str]| {
+                text[span.end..].trim_start_matches(['*', '_']).starts_with(':')
+                    && keys.iter().any(|key| bare(field).eq_ignore_ascii_case(key))
+            };
+            follows_kind = is_row && is_one_of(&["type", "category", "kind", "confidence"]);
+            let is_key = follows_kind || is_one_of(&KEYS);
             // "In a follow-up, we could" opens a sentence, and "Deferred, as" a verdict.
             let is_clause = text[span.end..].trim_start().starts_with([',', '['])
                 && !is_emphasised

@@ -43,7 +43,7 @@ impl Tags {
     pub(super) fn within(self, head: &Head) -> Self {
         let (fate, group) =
             (head.label.filter(|it| it.is_fate()), head.label.filter(|it| !it.is_fate()));
-        let is_rated = head.is_tags() && head.marks.severity.is_some();
+        let is_rated = head.has_badge || (head.is_tags() && head.marks.severity.is_some());
         let outer = self.group.filter(|&it| it != Label::Aside || !(is_rated || fate.is_some()));
         // "Issues" under "Suppressed" are still suppressed.
         let group =
@@ -239,6 +239,7 @@ impl Draft {
             head.marks = if is_weak { head.marks } else { head.marks.or(line.marks) };
             head.label = head.label.or(line.label.filter(|it| it.is_fate()));
             head.is_struck |= line.is_struck && is_opening;
+            head.has_badge |= line.has_badge;
             head.place = match (head.place.take(), &line.place) {
                 (Some(known), Some(more)) => Some(known.completed_by(more)),
                 (known, more) => known.or(more.clone()),

@@ -249,7 +249,7 @@ impl Scan<'_> {
         if is_item {
             self.open_item(part, rank, head);
         } else if head.is_tags() || is_headline || announces {
-            let is_sentence = rank == BOLD && !head.is_tags() && !is_headline;
+            let is_sentence = rank == BOLD && !head.is_tags() && !is_headline && !head.is_bold;
             // A bot glosses its sections, and a file's name only divides one.
             if is_sentence && head.label.is_none() && head.marks.severity.is_none() {
                 return;

@@ -25,6 +25,9 @@ const OVERLAP_IF_ONLY_SOON: (usize, Share) = (3, Share::percent(70));
 /// Enough to show the commit, and too little to count it.
 const OVERLAP_WORTH_A_LOOK: (usize, Share) = (3, Share::percent(60));
 
+/// The bound keeps time linear.
+const MOST_SIBLINGS: usize = 20;
+
 /// A pull request's description or a commit's message that names the reviewed pull request.
 struct CitingWork<'a> {
     name: String,
@@ -98,7 +101,10 @@ fn weigh_citation(facts: &Facts<'_>, work: &CitingWork<'_>) -> Option<(Lean, Str
         }
         _ if links_here => (Medium, "links this conversation".into()),
         // That it merely names the pull request says nothing of this thread.
-        Some(0..=NEAR) if names_the_pull && is_about_it(facts, work.commit, work.title) => {
+        Some(0..=NEAR)
+            if names_the_pull
+                && (is_about_it(facts, work.commit, work.title) || names_it(facts, work.text)) =>
+        {
             (Medium, format!("cites #{} and changes the commented code", pull.number))
         }
         _ if names_the_pull && reaches(overlap(facts, work.title), OVERLAP_IF_IT_CITES) => {
@@ -117,6 +123,20 @@ fn leaves_undone(facts: &Facts<'_>, text: &str) -> bool {
     let title = terms::of_subject(facts.case.candidate.gist());
     let mut unfinished = text.lines().flat_map(sentences).filter(|it| is_unfinished(it));
     unfinished.any(|it| reaches(terms::of_subject(it).overlap(&title), OVERLAP_IF_IT_CITES))
+}
+
+/// Whether `text` uses a word for what is asked that no other point of the review uses.
+fn names_it(facts: &Facts<'_>, text: &str) -> bool {
+    let (own, said) = (facts.case.candidate, terms::of_subject(text));
+    let others =
+        facts.case.siblings.iter().filter(|it| it.origin != own.origin && it.confidence != Low);
+    let others: Vec<_> =
+        others.take(MOST_SIBLINGS).map(|it| terms::of_subject(&it.concern)).collect();
+    let asked = terms::of_subject(own.request.as_ref().map_or("", |it| &it.sentence));
+    !others.is_empty()
+        && asked
+            .iter()
+            .any(|term| said.contains(term) && others.iter().all(|it| !it.contains(term)))
 }
 
 /// Work on a review settles only the points that it does. A change beside the commented lines may
