@@ -58,8 +58,11 @@ impl Candidate {
 
     /// Its title without the place, whose names nobody in the review need have used.
     pub fn gist(&self) -> &str {
-        let placed = self.title.strip_suffix(')').filter(|_| self.anchor.is_some());
-        placed.and_then(|title| title.rsplit_once(" (")).map_or(&self.title, |(gist, _)| gist)
+        let placed = self.title.strip_suffix(')');
+        let parted = |title| {
+            [" (on `", " (after \"", " ("].iter().find_map(|it| str::rsplit_once(title, it))
+        };
+        placed.and_then(parted).map_or(&self.title, |(gist, _)| gist)
     }
 
     /// Its own place first.

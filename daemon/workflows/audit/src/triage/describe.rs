@@ -40,7 +40,7 @@ impl Case<'_> {
         let sentences = prose::sentences(&concern);
         let anchor = self.anchor.filter(|anchor| !anchor.path.is_empty());
         let path = anchor.as_ref().map_or("", |anchor| &anchor.path);
-        let subject = Subject::new(anchor.as_ref(), &concern, &sentences);
+        let subject = Subject::new(pull, anchor.as_ref(), &concern, &sentences);
         let point =
             point::find(&sentences, turns, &judgement, subject.file, |it| was_said(pull, it));
         let headline = headline.as_deref().and_then(title::headline);

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use docket_reviews::pull::Anchor;
+use docket_reviews::pull::{Anchor, Pull};
 use docket_text::{abridged, fenced_code, is_compound, one_line};
 
 use super::text::prose::Sentence;
 use super::text::words::CODE;
+use crate::candidate::LONGEST_TITLE;
 
 const NAME_LENGTHS: RangeInclusive<usize> = 4..=48;
 /// In characters.
@@ -20,45 +21,63 @@ const WORDS_OF_CONTEXT: usize = 2;
 pub struct Subject<'a> {
     /// Without its folders.
     pub file: Option<&'a str>,
+    /// Stands in for a place.
+    pull_title: &'a str,
     hunk: &'a str,
     concern: &'a str,
     sentences: &'a [Sentence],
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(anchor: Option<&'a Anchor>, concern: &'a str, sentences: &'a [Sentence]) -> Self {
+    pub fn new(
+        pull: &'a Pull,
+        anchor: Option<&'a Anchor>,
+        concern: &'a str,
+        sentences: &'a [Sentence],
+    ) -> Self {
         let file = anchor.and_then(|it| it.path.rsplit('/').next()).filter(|it| !it.is_empty());
-        Self { file, hunk: anchor.map_or("", |it| &it.diff_hunk), concern, sentences }
+        Self {
+            file,
+            pull_title: &pull.title,
+            hunk: anchor.map_or("", |it| &it.diff_hunk),
+            concern,
+            sentences,
+        }
     }
 
     pub fn with_file(&self, title: &str) -> String {
-        match self.file.filter(|file| !title.contains(file)) {
-            Some(file) => format!("{title} ({file})"),
-            None => title.into(),
+        match self.file {
+            Some(file) if !title.contains(file) => format!("{title} ({file})"),
+            None if !self.pull_title.is_empty() && !title.contains('`') => {
+                format!(
+                    "{title} (after \"{}\")",
+                    abridged(&one_line(self.pull_title), LONGEST_CODE)
+                )
+            }
+            _ => title.into(),
         }
     }
 
     /// Adds a name from the code as well, if `title` has none.
     pub fn with_name(&self, title: &str) -> String {
-        let name = self
-            .named_in_words()
-            .or_else(|| self.commented_name())
-            .or_else(|| self.enclosing_name());
-        match (name.filter(|name| !title.contains('`') && !title.contains(name)), self.file) {
-            (Some(name), Some(file)) => format!("{title} (`{name}` in {file})"),
-            (Some(name), None) => format!("{title} (`{name}`)"),
-            (None, _) => self.with_file(title),
-        }
+        let name = self.named_in_words().or_else(|| self.commented_name());
+        let name = name.or_else(|| self.enclosing_name());
+        let name = name.filter(|name| !title.contains('`') && !title.contains(name));
+        self.at(title, name.map(as_code)).unwrap_or_else(|| self.with_file(title))
     }
 
-    /// For a title whose words tell next to nothing.
+    /// For a title that leans on the code beside the comment.
     pub fn with_line(&self, title: &str) -> String {
         let line =
             self.commented_line().filter(|it| docket_text::words(it).count() >= TELLING_WORDS);
-        match line.zip(self.file) {
-            Some((line, file)) => format!("{title} (on {} in {file})", as_code(line)),
-            None => self.with_name(title),
-        }
+        let place = line.map(|line| format!("on {}", as_code(line)));
+        self.at(title, place).unwrap_or_else(|| self.with_name(title))
+    }
+
+    /// None if there is no such place, or no room for it.
+    fn at(&self, title: &str, place: Option<String>) -> Option<String> {
+        let placed = format!("{title} ({} in {})", place?, self.file?);
+        (placed.chars().count() <= LONGEST_TITLE).then_some(placed)
     }
 
     /// What its `suggestion` block does.

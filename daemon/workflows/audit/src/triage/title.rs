@@ -19,7 +19,7 @@ use super::{phrasing, request};
 
 /// In characters, without the place.
 const LONGEST: usize = 190;
-/// A second sentence is added only while the title stays this short.
+/// A remark is put before a request only while the title stays this short.
 const USUAL: usize = 150;
 /// In words. Shorter bold text is a label, such as "Potential issue".
 const SHORTEST_HEADLINE: usize = 3;
@@ -37,8 +37,11 @@ pub fn headline(text: &str) -> Option<String> {
 
 pub fn of_point(point: &Point, subject: &Subject) -> String {
     let phrasing = &point.phrasing;
+    if let Some(change) = subject.suggested_change().filter(|_| !phrasing.asks) {
+        return subject.with_file(&format!("{}. {change}", phrasing.text));
+    }
     if phrasing.stands_alone {
-        return subject.with_file(&phrasing.text);
+        return subject.with_name(&phrasing.text);
     }
     let room = USUAL.saturating_sub(phrasing.text.chars().count());
     let remarks = point.leans_on.iter().enumerate().filter_map(|(distance, sentence)| {
@@ -51,7 +54,7 @@ pub fn of_point(point: &Point, subject: &Subject) -> String {
     match remarks.min_by_key(|(worth, _)| Reverse(*worth)) {
         Some((_, remark)) => {
             let stop = if remark.ends_with('?') { "" } else { "." };
-            subject.with_name(&format!("{remark}{stop} {}", phrasing.text))
+            subject.with_line(&format!("{remark}{stop} {}", phrasing.text))
         }
         None if phrasing.is_full && !phrasing.points => subject.with_name(&phrasing.text),
         None => subject.with_line(&phrasing.text),
@@ -73,10 +76,15 @@ pub fn quoting(concern: &[Sentence], deferral: &[Sentence], subject: &Subject) -
         return subject.with_file(&change);
     }
 
-    let (mut kept, mut room) = (Vec::new(), USUAL);
+    // The opening sentence mostly names what the others call "it".
+    if let Some(opening) = ranked.iter().skip(1).position(|&at| at == 0) {
+        ranked[1..opening + 2].rotate_right(1);
+    }
+    let (mut kept, mut room) = (Vec::new(), LONGEST);
     for at in ranked {
         let length = shown(said[at]).chars().count();
-        if kept.is_empty() || (length < room && worths[at] >= FULL_SUBSTANCE.min(best)) {
+        let is_worthwhile = at == 0 || worths[at] >= FULL_SUBSTANCE || best < FULL_SUBSTANCE;
+        if kept.is_empty() || (length < room && is_worthwhile) {
             room = room.saturating_sub(length);
             kept.push(at);
         }
@@ -87,9 +95,7 @@ pub fn quoting(concern: &[Sentence], deferral: &[Sentence], subject: &Subject) -
     match (texts.is_empty(), best < FULL_SUBSTANCE) {
         (true, _) => subject.with_line("A comment without words"),
         (_, true) => subject.with_line(&quote),
-        _ if !quote.contains('`') && kept.iter().any(|&at| phrasing::points(said[at])) => {
-            subject.with_line(&quote)
-        }
+        _ if kept.iter().any(|&at| phrasing::points(said[at])) => subject.with_line(&quote),
         _ => subject.with_name(&quote),
     }
 }
