@@ -180,3 +180,33 @@ fn the_schema_command_prints_the_published_file() {
     let printed = World::new().docket(&["gate", "schema"]).ok().stdout;
     assert_eq!(printed, include_str!("../docs/gate-submission.schema.json"));
 }
+
+#[test]
+fn what_was_not_understood_or_only_looks_alike_does_not_pass() {
+    let world = World::new();
+    let record = |name: &str| {
+        let file = format!("{}/tests/data/gates/field/{name}.yaml", env!("CARGO_MANIFEST_DIR"));
+        world.docket(&["gate", "record", &file, "--json"])
+    };
+    record("look-alike-1").exits(1);
+    let second = record("look-alike-2").exits(1).json();
+    assert_eq!(second["findings"][1]["similar_to"], json!(["F-001"]));
+    assert_has(
+        world.docket(&["gate", "load", "m"]).ok().stdout,
+        "is similar to F-001 SQL injection",
+    );
+    assert_eq!(record("look-alike-3").exits(3).json()["missing_dispositions"], json!(["F-002"]));
+    assert_eq!(record("new-findings").exits(1).json()["findings"][0]["title"], "Auth bypass");
+    assert_has(&record("top-status").exits(1).json()["explanations"], "requested by: status");
+}
+
+#[test]
+fn one_answer_names_every_error_of_a_submission() {
+    let mut review = review("code", "grave", &["Slow query"]);
+    (review["checks"], review["completeness_check"]) = (json!({ "lint": "hmm" }), json!(null));
+    let answer = send(&World::new(), "record", &review).exits(3).json();
+    assert_eq!(answer["reasons"], json!(["invalid_input"]));
+    for part in ["findings[0].severity", "checks.lint", "`completeness_check` is absent"] {
+        assert_has(&answer["explanations"], part);
+    }
+}

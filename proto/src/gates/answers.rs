@@ -160,6 +160,13 @@ pub struct RunFinding {
     pub first_seen_gate: Option<String>,
     pub resolved_in_gate: Option<String>,
     pub supersedes: Vec<String>,
+    /// Findings that read alike, and that no reviewer has yet called the same or distinct.
+    #[builder(default)]
+    #[serde(default)]
+    pub similar_to: Vec<String>,
+    /// The finding that this one was folded into.
+    #[serde(default)]
+    pub same_as: Option<String>,
     pub reported_by: Vec<String>,
     /// Later reports, each with `gate`, `reviewer`, `title`, `artifact` and `line`.
     pub sightings: Vec<Json>,

@@ -65,7 +65,7 @@ fn submission() -> Value {
             "coverage_summary": { "description": "What was looked at, in any form." },
             "invocation_evidence": list("A reviewer without an item blocks the review.", evidence()),
             "checks": {
-                "description": "Named checks. One fails on REQUEST_CHANGES, false or SKIPPED.",
+                "description": "Named checks, best as PASS or FAIL. A value that tells neither blocks the review.",
                 "type": "object",
             },
             "execution_mode": text("Under Lite, a check may be SKIPPED."),
@@ -91,7 +91,7 @@ fn reviewer() -> Value {
 }
 
 fn report() -> Value {
-    let severities = ["critical", "high", "medium", "warning", "low"];
+    let severities = ["critical", "high", "medium", "warning", "low", "important", "minor"];
     let spellings = severities.into_iter().map(str::to_owned).chain(
         severities
             .into_iter()
@@ -104,7 +104,7 @@ fn report() -> Value {
         "properties": {
             "title": text("The problem, in one line."),
             "severity": {
-                "description": "critical and high always block.",
+                "description": "critical and high always block. important is medium, and minor is low.",
                 "enum": spellings.collect::<Vec<_>>(),
             },
             "artifact": text("A file, which may end in :LINE or :FROM-TO."),
@@ -122,10 +122,13 @@ fn report() -> Value {
 fn disposition() -> Value {
     json!({
         "type": "object",
-        "required": ["finding_id", "status"],
+        "required": ["finding_id"],
+        "anyOf": [{ "required": ["status"] }, { "required": ["same_as"] }],
         "properties": {
             "finding_id": name(),
             "status": { "enum": ["resolved", "open", "reopened"] },
+            "same_as": text("Folds it into this finding, which is the same problem."),
+            "distinct": flag("It is not the finding that it is similar to."),
             "note": { "type": "string" },
         },
     })

@@ -53,6 +53,9 @@ pub fn recorded(answer: &Recorded) -> Result<()> {
             {
                 screen.line(DIM, format!("{:11}also reported as: {title}", ""));
             }
+            if change != "resolved" && !finding.similar_to.is_empty() {
+                screen.line(DIM, format!("{:11}similar to {}", "", finding.similar_to.join(", ")));
+            }
         }
     }
     if answer.handoff_required {

@@ -57,7 +57,7 @@ impl Entry {
             invalid(Flaw::at(None, advice))
         })?;
         let round = run.streak(&submission.gate).rounds_used + 1;
-        let obstacles = verdict::obstacles(run, submission, &update, round);
+        let obstacles = verdict::obstacles(run.is_aborted(), submission, &update, round);
         let (warnings, mut remarks): (Vec<_>, Vec<_>) = run.reading_warnings().into_iter().unzip();
         let mut entry = Self {
             gate: submission.gate.clone(),

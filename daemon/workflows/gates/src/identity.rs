@@ -3,13 +3,12 @@
 //! No report is compared with every finding: an index gives those that may score enough.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
 
-use docket_text::stop_words::FUNCTION_WORDS;
-use docket_text::{Folding, Share, TermIndex, TermSet, Vocabulary, words};
+use docket_text::{Share, TermIndex, TermSet};
 
 use super::run::Tracked;
 use super::submission::Report;
+use super::title::Title;
 
 const REWORDED: Share = Share::percent(60);
 const NEARBY: Share = Share::percent(30);
@@ -44,27 +43,31 @@ enum SearchRange {
     Elsewhere,
 }
 
-/// The words of a title that tell it from others.
-pub fn terms(title: &str) -> TermSet {
-    static VOCABULARY: LazyLock<Vocabulary> =
-        LazyLock::new(|| Vocabulary::new(Folding::Plural, &[FUNCTION_WORDS]));
-    VOCABULARY.terms(words(title))
-}
-
 /// Whether a report cannot be the finding that it names.
 pub fn contradicts(report: &Report, finding: &Tracked) -> bool {
-    let reported = terms(&report.title);
+    let reported = Title::read(&report.title).terms;
     finding.artifact.as_ref().is_some_and(|artifact| *artifact != report.artifact)
         && finding.title.is_some()
-        && finding.titles().all(|title| terms(title).overlap(&reported).shared == 0)
+        && finding.titles().all(|title| Title::read(title).terms.overlap(&reported).shared == 0)
 }
 
 /// What a stored finding may still be matched by.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Availability {
     Taken,
+    /// Another reviewer has just reported it, so its code has had no time to shift.
+    AtItsLine,
     InPlace,
     Anywhere,
+}
+
+/// What the words of a report tell, by the position of a stored finding.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Match {
+    Same(usize),
+    /// It reads alike, and yet may be another problem.
+    Similar(usize),
+    None,
 }
 
 /// For each of one reviewer's reports, the finding that it is. No finding is given twice.
@@ -72,20 +75,24 @@ pub fn pair(
     reports: &[&Report],
     findings: &[Tracked],
     mut availability: Vec<Availability>,
-) -> Result<Vec<Option<usize>>, TooAlike> {
-    let mut paired = vec![None; reports.len()];
+) -> Result<Vec<Match>, TooAlike> {
+    let mut paired = vec![Match::None; reports.len()];
     if reports.is_empty() {
         return Ok(paired);
     }
-    let reported: Vec<_> = reports.iter().map(|report| terms(&report.title)).collect();
+    let reported: Vec<_> = reports.iter().map(|report| Title::read(&report.title)).collect();
     let titles: Vec<_> = findings.iter().map(distinct_titles).collect();
     let index = Index::of(findings, &titles);
 
     for (reach, least) in PASSES {
         let (mut pairs, mut comparisons) = (Vec::new(), 0);
-        for (at, report) in reports.iter().enumerate().filter(|(at, _)| paired[*at].is_none()) {
-            for stored in index.candidates(report, &reported[at], reach, least) {
+        for (at, report) in reports.iter().enumerate() {
+            if matches!(paired[at], Match::Same(_)) {
+                continue;
+            }
+            for stored in index.candidates(report, &reported[at].terms, reach, least) {
                 let finding = &findings[stored];
+                let distance = report.line.zip(finding.line).map(|(a, b)| a.abs_diff(b));
                 let is_allowed = match reach {
                     SearchRange::Elsewhere => {
                         availability[stored] == Availability::Anywhere
@@ -97,29 +104,46 @@ pub fn pair(
                     continue;
                 }
                 comparisons += 1;
-                let scores =
-                    titles[stored].iter().map(|title| title.overlap(&reported[at]).of_all());
-                let distance =
-                    report.line.zip(finding.line).map_or(u32::MAX, |(a, b)| a.abs_diff(b));
-                let enough = scores.max().filter(|best| *best >= least);
-                pairs.extend(enough.map(|score| (score, (distance, stored, at))));
+                let Some((score, is_same)) = compare(&reported[at], &titles[stored], least) else {
+                    continue;
+                };
+                let is_astray = availability[stored] == Availability::AtItsLine
+                    && distance.is_some_and(|it| it > NEARBY_LINES);
+                let order = (distance.unwrap_or(u32::MAX), stored, at);
+                pairs.push((score, order, is_same && !is_astray));
             }
             if comparisons > COMPARISON_LIMIT {
                 return Err(TooAlike);
             }
         }
         pairs.sort_unstable_by(|a, b| b.0.cmp(&a.0).then(a.1.cmp(&b.1)));
-        for (_, (_, stored, at)) in pairs {
-            if paired[at].is_none() && availability[stored] != Availability::Taken {
-                (paired[at], availability[stored]) = (Some(stored), Availability::Taken);
+        for (_, (_, stored, at), is_same) in pairs {
+            match paired[at] {
+                Match::Same(_) => {}
+                _ if is_same && availability[stored] != Availability::Taken => {
+                    (paired[at], availability[stored]) = (Match::Same(stored), Availability::Taken);
+                }
+                Match::None if !is_same => paired[at] = Match::Similar(stored),
+                _ => {}
             }
         }
     }
     Ok(paired)
 }
 
-fn distinct_titles(finding: &Tracked) -> Vec<TermSet> {
-    finding.titles().collect::<BTreeSet<_>>().into_iter().map(terms).collect()
+/// The best score, if it reaches `least`, and whether the words allow that it is the same problem.
+fn compare(reported: &Title, titles: &[Title], least: Share) -> Option<(Share, bool)> {
+    let scored = || titles.iter().map(|title| (title.score(reported), title));
+    let best = scored().map(|(score, _)| score).max().filter(|best| *best >= least)?;
+    let agrees = |(_, title): (Share, &Title)| !title.differs_from(reported);
+    // Or "Injection" would join "SQL injection" to "Shell injection".
+    let is_same = scored().filter(|(score, _)| *score == SAME).any(agrees)
+        || scored().filter(|(score, _)| *score >= NEARBY).all(agrees);
+    Some((best, is_same))
+}
+
+fn distinct_titles(finding: &Tracked) -> Vec<Title> {
+    finding.titles().collect::<BTreeSet<_>>().into_iter().map(Title::read).collect()
 }
 
 /// Positions of findings.
@@ -131,7 +155,7 @@ struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    fn of(findings: &'a [Tracked], titles: &'a [Vec<TermSet>]) -> Self {
+    fn of(findings: &'a [Tracked], titles: &'a [Vec<Title>]) -> Self {
         let mut index = Self::default();
         for (at, (finding, titles)) in findings.iter().zip(titles).enumerate() {
             let artifact = finding.artifact.as_deref();
@@ -140,7 +164,7 @@ impl<'a> Index<'a> {
                 .extend(artifact.zip(finding.line).map(|(artifact, line)| (artifact, line, at)));
             for scope in [None, artifact] {
                 let by_term = index.by_term.entry(scope).or_default();
-                titles.iter().for_each(|title| by_term.add(at, title));
+                titles.iter().for_each(|title| by_term.add(at, &title.terms));
             }
         }
         index

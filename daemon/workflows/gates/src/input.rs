@@ -49,6 +49,35 @@ pub fn run_id(input: &Map) -> Result<RunId, Refusal> {
     }
 }
 
+pub fn quoted(value: &Yaml) -> String {
+    abridged(&value.to_json().to_string(), LONGEST_QUOTE)
+}
+
+/// All that is wrong with an input, so that one more try can mend it.
+#[derive(Default)]
+pub struct Flaws(pub Vec<Flaw>);
+
+impl Flaws {
+    pub fn keep<T>(&mut self, read: Result<T, Flaw>) -> Option<T> {
+        read.map_err(|flaw| self.0.push(flaw)).ok()
+    }
+
+    pub fn optional<T>(&mut self, read: Result<Option<T>, Flaw>) -> Option<T> {
+        self.keep(read).flatten()
+    }
+
+    /// What `read` makes of the items of the list `key`.
+    pub fn each<T>(
+        &mut self,
+        fields: &Fields<'_>,
+        key: &str,
+        mut read: impl FnMut(&mut Self, &str, &Yaml) -> Option<T>,
+    ) -> Vec<T> {
+        let items = self.optional(fields.list(key)).unwrap_or_default().iter().enumerate();
+        items.filter_map(|(at, item)| read(self, &format!("{key}[{at}]"), item)).collect()
+    }
+}
+
 /// A mapping of the input, which names itself in complaints.
 pub struct Fields<'a> {
     pub map: &'a Map,
@@ -61,10 +90,9 @@ impl<'a> Fields<'a> {
         Self { map, path: String::new() }
     }
 
-    pub fn item(list: &str, at: usize, item: &'a Yaml) -> Result<Self, Flaw> {
-        let map =
-            item.map().ok_or_else(|| Flaw::at(None, format!("`{list}[{at}]` is not a mapping")))?;
-        Ok(Self { map, path: format!("{list}[{at}].") })
+    pub fn item(path: &str, item: &'a Yaml) -> Result<Self, Flaw> {
+        let map = item.map().ok_or_else(|| Flaw::at(None, format!("`{path}` is not a mapping")))?;
+        Ok(Self { map, path: format!("{path}.") })
     }
 
     /// None if the field is absent or blank. `kind` says what `read` accepts.
@@ -75,10 +103,9 @@ impl<'a> Fields<'a> {
         read: impl Fn(&'a Yaml) -> Option<T>,
     ) -> Result<Option<T>, Flaw> {
         let Some(value) = self.map.get(key) else { return Ok(None) };
-        let found = || abridged(&value.to_json().to_string(), LONGEST_QUOTE);
         read(value)
             .map(Some)
-            .ok_or_else(|| self.flaw(key, &format!("must be {kind}, not {}", found())))
+            .ok_or_else(|| self.flaw(key, &format!("must be {kind}, not {}", quoted(value))))
     }
 
     pub fn required<T>(
@@ -111,7 +138,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn word<W: Word>(&self, key: &str) -> Result<Option<W>, Flaw> {
-        let words: Vec<_> = W::ALL.iter().map(|word| word.spelling()).collect();
+        let words: Vec<_> = W::spellings().map(|(spelling, _)| spelling).collect();
         self.optional(key, &format!("one of {}", words.join(", ")), W::read)
     }
 

@@ -1,7 +1,7 @@
 //! Gates: one cumulative record of findings across review rounds.
 //!
-//! A submission passes through `input`, `submission`, `update` (with `identity`), `verdict` and
-//! `entry`. All of these are pure; `store` alone touches the disk.
+//! A submission passes through `input`, `submission` (with `outcome` and `strays`), `update` (with
+//! `identity` and `title`), `verdict` and `entry`. All of these are pure; `store` alone touches the disk.
 
 mod conversation;
 mod decide;
@@ -11,14 +11,17 @@ mod identity;
 mod input;
 mod listing;
 mod load;
+mod outcome;
 mod record;
 mod refusal;
 mod run;
 mod store;
+mod strays;
 mod submission;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod title;
 mod update;
 mod verdict;
 mod verify;

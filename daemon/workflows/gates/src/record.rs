@@ -13,19 +13,26 @@ use super::refusal::Refusal;
 use super::run::{Run, Tracked};
 use super::store::{self, RunId, Saved};
 use super::submission::Submission;
+use super::update::Update;
 use super::yaml::Yaml;
 use super::{SKILL, input, verdict};
 
+const MOST_FLAWS_SHOWN: usize = 100;
+
 pub fn record(job: &LocalJob, params: &RecordParams) -> Result<Recorded> {
     let (root, now) = (project_root(&params.root)?, job.now()?);
-    let named = input::read(&params.submission.0).and_then(|map| Ok((input::run_id(&map)?, map)));
-    let (id, map) = match named {
-        Ok(named) => named,
+    let map = match input::read(&params.submission.0) {
+        Ok(map) => map,
         Err(refusal) => return Ok(refused(None, &refusal)),
     };
-    let submission = match Submission::read(&map) {
-        Ok(submission) => submission,
-        Err(flaw) => return Ok(refused(Some(&id), &input::invalid(flaw))),
+    let mut submission = Submission::read(&map);
+    let mut flaws = std::mem::take(&mut submission.flaws).into_iter().map(input::invalid);
+    let id = match input::run_id(&map) {
+        Ok(id) => match flaws.next() {
+            None => id,
+            Some(first) => return Ok(malformed(Some(&id), &first, flaws, &submission)),
+        },
+        Err(refusal) => return Ok(malformed(None, &refusal, flaws, &submission)),
     };
     let saved = store::change(job, &root, &id, |run| {
         if let Some(entry) = Entry::of_retry(run, &submission) {
@@ -51,6 +58,20 @@ pub fn record(job: &LocalJob, params: &RecordParams) -> Result<Recorded> {
             answer
         }
     })
+}
+
+/// Its one reason is the first. The explanations say all that can be told without the run.
+fn malformed(
+    id: Option<&RunId>,
+    first: &Refusal,
+    others: impl Iterator<Item = Refusal>,
+    submission: &Submission,
+) -> Recorded {
+    let mut answer = refused(id, first);
+    let obstacles = verdict::obstacles(false, submission, &Update::default(), 1);
+    let rest = others.take(MOST_FLAWS_SHOWN - 1).chain(obstacles);
+    answer.explanations.extend(rest.map(|it| it.explanation()));
+    answer
 }
 
 /// The submission has no entry.

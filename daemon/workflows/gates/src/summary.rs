@@ -1,5 +1,6 @@
 //! The Markdown that goes into a reviewer's prompt.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use docket_base::escape::printable;
@@ -28,7 +29,30 @@ pub fn of_run(run: &Run) -> String {
     lines.extend(section(blocking.into_iter().map(tracked), usize::MAX));
     lines.push("### Non-blocking".into());
     lines.extend(section(others.into_iter().map(tracked), NON_BLOCKING_SHOWN));
+    let pairs = look_alikes(run);
+    if !pairs.is_empty() {
+        lines.push("### Alike: one problem or two?".into());
+        lines.push(
+            "In `prior_findings`, give the first of a pair `same_as: ID` if they are one, or \
+             `distinct: true` if not."
+                .into(),
+        );
+        lines.extend(section(pairs.into_iter(), NON_BLOCKING_SHOWN));
+    }
     as_text(&lines)
+}
+
+fn look_alikes(run: &Run) -> Vec<String> {
+    let by_id: HashMap<_, _> = run.findings.iter().map(|it| (&it.id, it)).collect();
+    let named = |it: &Tracked| format!("{} {}", it.id, it.title.as_deref().unwrap_or("(no title)"));
+    let mut pairs = Vec::new();
+    for finding in run.findings.iter().filter(|it| it.is_unresolved()) {
+        let others = finding.similar_to.iter().filter_map(|id| by_id.get(id));
+        pairs.extend(others.map(|other| {
+            format!("{} is similar to {} ({})", named(finding), named(other), other.state)
+        }));
+    }
+    pairs
 }
 
 /// Says what the list rests on, so that an empty one is not taken for more than it is.

@@ -7,12 +7,17 @@ use super::run::Run;
 use super::submission::Submission;
 use super::update::Update;
 use super::vocabulary::{CODE_GATE, PLAN_GATE, Stance, short_name};
-use super::yaml::{Map, Yaml};
+use super::yaml::Map;
 
 pub const ROUND_LIMIT: u32 = 2;
 
 /// Every reason why the review does not count, in the order in which results list them.
-pub fn obstacles(run: &Run, submission: &Submission, update: &Update, round: u32) -> Vec<Refusal> {
+pub fn obstacles(
+    is_aborted: bool,
+    submission: &Submission,
+    update: &Update,
+    round: u32,
+) -> Vec<Refusal> {
     let Submission { runtime_seconds, max_runtime_seconds, .. } = *submission;
     let when = |holds: bool, message: &str| holds.then(|| message.to_owned());
     let about = |names: Option<String>, problem: &str, step: &str| {
@@ -27,10 +32,7 @@ pub fn obstacles(run: &Run, submission: &Submission, update: &Update, round: u32
     }
 
     let all = [
-        (
-            Reason::RunAborted,
-            when(run.is_aborted(), "The run was aborted. Start one with another id."),
-        ),
+        (Reason::RunAborted, when(is_aborted, "The run was aborted. Start one with another id.")),
         (
             Reason::ReconciliationLimit,
             when(
@@ -61,7 +63,10 @@ pub fn obstacles(run: &Run, submission: &Submission, update: &Update, round: u32
         (
             Reason::ReviewerBlocked,
             about(
-                some_of(with_stance(submission, Stance::Blocked)),
+                some_of(
+                    with_stance(submission, Stance::Blocked)
+                        .chain(names(&submission.checks.blocked)),
+                ),
                 "Could not review",
                 "Clear the way, and submit again.",
             ),
@@ -110,6 +115,14 @@ pub fn obstacles(run: &Run, submission: &Submission, update: &Update, round: u32
             about(some_of(&update.listed_twice), "Given two statuses", "Give each one."),
         ),
         (
+            Reason::IdentityConflict,
+            about(
+                some_of(&update.folded_in_a_circle),
+                "`same_as` names a finding that is itself folded",
+                "Name the one that is to stay.",
+            ),
+        ),
+        (
             Reason::MissingDisposition,
             about(
                 some_of(&update.unmentioned),
@@ -126,15 +139,17 @@ pub fn objections(run: &Run, submission: &Submission) -> Vec<Explanation> {
     let mode = submission.execution_mode.as_deref().or(run.setting("execution_mode"));
     let is_lite = mode.is_some_and(|mode| mode.eq_ignore_ascii_case("lite"));
     let checks = &submission.checks;
-    let failed = checks.iter().filter(|(name, value)| fails(name, value, checks, is_lite));
+    let failed = names(&checks.failed).chain(names(&checks.skipped).filter(|_| !is_lite));
     let all = [
         ("blocking_findings", "Blocking and unresolved", some_of(run.ids_where(|it| it.blocks()))),
         (
             "changes_requested",
             "Changes were requested by",
-            some_of(with_stance(submission, Stance::RequestChanges)),
+            some_of(
+                with_stance(submission, Stance::RequestChanges).chain(names(&checks.objecting)),
+            ),
         ),
-        ("check_failed", "Failed checks", some_of(failed.map(|(name, _)| name))),
+        ("check_failed", "Failed checks", some_of(failed)),
     ];
     let explained = |(code, what, names): (_, _, Option<_>)| {
         Some(explain(code, format!("{what}: {}.", names?)))
@@ -156,17 +171,14 @@ fn with_stance(submission: &Submission, stance: Stance) -> impl Iterator<Item = 
 fn without_evidence(submission: &Submission) -> impl Iterator<Item = &str> {
     let vouches = |item: &Map, name: &str| {
         item.text("skill").map(short_name) == Some(short_name(name))
-            && ["invoked_at", "artifact_ref", "output_digest"]
-                .iter()
-                .all(|key| is_stated(item, key))
+            && ["invoked_at", "artifact_ref", "output_digest"].iter().all(|key| item.is_stated(key))
     };
     let names = submission.reviewers.iter().map(|it| &*it.name);
     names.filter(move |name| !submission.evidence.iter().any(|item| vouches(item, name)))
 }
 
-/// Text, or a list of texts such as the files that were read.
-fn is_stated(map: &Map, key: &str) -> bool {
-    map.get(key).and_then(Yaml::texts).is_some_and(|texts| !texts.is_empty())
+fn names(list: &[String]) -> impl Iterator<Item = &str> {
+    list.iter().map(String::as_str)
 }
 
 fn badly_dispatched(submission: &Submission) -> impl Iterator<Item = &str> {
@@ -175,25 +187,4 @@ fn badly_dispatched(submission: &Submission) -> impl Iterator<Item = &str> {
         item.get("dispatch_mode").map_or(must_say, |mode| mode.text() != Some("fresh_context"))
     };
     submission.evidence.iter().filter(is_bad).map(|item| item.text("skill").unwrap_or("(no name)"))
-}
-
-fn fails(name: &str, value: &Yaml, checks: &Map, is_lite: bool) -> bool {
-    let is_given = |key| is_stated(checks, key) && checks.get(key).and_then(Yaml::flag).is_none();
-    let word = value.text().unwrap_or_default().to_ascii_uppercase().replace([' ', '-'], "_");
-    match name {
-        "unconfirmed_constraints_frozen" => value.flag() == Some(true),
-        "deviation_detected" => {
-            value.flag() == Some(true)
-                && !(is_given("deviation_adr_path") && is_given("approval_ref"))
-        }
-        // Facts that other checks rest on.
-        "deviation_adr_path" | "approval_ref" | "execution_mode" | "security_scope_detected" => {
-            false
-        }
-        _ => match &*word {
-            "SKIPPED" => !is_lite,
-            "REQUEST_CHANGES" | "BLOCKED" | "NOT_RUN" | "FAIL" | "FAILED" => true,
-            _ => value.flag() == Some(false),
-        },
-    }
 }

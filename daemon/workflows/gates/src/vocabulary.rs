@@ -6,23 +6,32 @@ use super::yaml::{Map, Yaml};
 
 pub const PLAN_GATE: &str = "woos-plan-review-gate";
 pub const CODE_GATE: &str = "woos-code-review-gate";
+/// What else a finding's `title` may be called.
+pub const TITLE_NAMES: [&str; 3] = ["summary", "finding", "description"];
 
 /// An enum that is read from its label, in any letter case.
 pub trait Word: Copy + 'static {
     const ALL: &[Self];
+    const SYNONYMS: &[(&str, Self)];
 
     fn spelling(self) -> &'static str;
 
+    /// Each spelling that is read, the usual ones first.
+    fn spellings() -> impl Iterator<Item = (&'static str, Self)> {
+        Self::ALL.iter().map(|&word| (word.spelling(), word)).chain(Self::SYNONYMS.iter().copied())
+    }
+
     fn read(value: &Yaml) -> Option<Self> {
         let text = value.text()?.replace([' ', '-'], "_");
-        Self::ALL.iter().copied().find(|word| word.spelling().eq_ignore_ascii_case(&text))
+        Self::spellings().find(|(it, _)| it.eq_ignore_ascii_case(&text)).map(|(_, word)| word)
     }
 }
 
 macro_rules! word {
-    ($name:ident: $($variant:ident),+) => {
+    ($name:ident: $($variant:ident),+ $(; $($synonym:literal = $meant:ident),+)?) => {
         impl Word for $name {
             const ALL: &[Self] = &[$(Self::$variant),+];
+            const SYNONYMS: &[(&str, Self)] = &[$($(($synonym, Self::$meant)),+)?];
 
             fn spelling(self) -> &'static str {
                 self.label()
@@ -34,11 +43,12 @@ macro_rules! word {
 word!(GateStatus: Pass, RequestChanges, Blocked);
 word!(GateDecision: ApproveResume, ChangeScope, Abort);
 word!(FindingState: Resolved, Open, Reopened);
-word!(Level: Critical, High, Medium, Warning, Low);
+// The synonyms are the severities of review slices.
+word!(Level: Critical, High, Medium, Warning, Low; "important" = Medium, "minor" = Low);
 word!(Stance: Pass, RequestChanges, NotRun, Blocked);
 
 /// A finding's severity. The highest sorts first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
     Critical,
     High,
@@ -99,9 +109,10 @@ pub fn short_name(reviewer: &str) -> &str {
 
 /// A finding's fields under their usual names. A synonym that is not needed stays as it is.
 pub fn with_usual_names(fields: &Map) -> Map {
-    const SYNONYMS: [(&str, &[&str]); 3] = [
+    const SYNONYMS: [(&str, &[&str]); 4] = [
         ("finding_id", &["id"]),
-        ("title", &["summary", "finding", "description"]),
+        ("same_as", &["duplicate_of"]),
+        ("title", &TITLE_NAMES),
         ("artifact", &["target_artifact", "location", "file"]),
     ];
     let mut fields = fields.clone();

@@ -145,8 +145,11 @@ impl Run {
             ("new_findings", vec![]),
             ("resolved_findings", vec![]),
             ("reopened_findings", vec![]),
-            ("carry_forward_findings", unresolved),
+            ("carry_forward_findings", unresolved.clone()),
         ];
+        if top.has_key("unresolved_findings") {
+            top.set("unresolved_findings", unresolved);
+        }
         for (list, otherwise) in lists {
             if top.has_key(list) {
                 top.set(list, entry.get(list).and_then(Yaml::texts).unwrap_or(otherwise));

@@ -5,17 +5,19 @@ use std::collections::HashMap;
 use docket_proto::gates::FindingState;
 
 use super::{Ids, Tracked, is_by_docket};
+use crate::strays;
 use crate::vocabulary::{Word, with_usual_names};
 use crate::yaml::{Flaw, Map, Yaml};
 
 /// The lists of one step, in the order in which they take effect.
-const LISTS: [&str; 6] = [
+const LISTS: [&str; 7] = [
     "findings",
     "new_findings",
     "reports",
     "carry_forward_findings",
     "reopened_findings",
     "resolved_findings",
+    "unresolved_findings",
 ];
 
 /// One finding as a list names it.
@@ -28,10 +30,11 @@ pub struct Mention<'a> {
 
 /// The findings that an entry, or the file's top level, names.
 fn mentions<'a>(step: &'a Map, lists: &[&'static str]) -> Result<Vec<Mention<'a>>, Flaw> {
-    let id_of = |map: &'a Map| map.text("finding_id").or(map.text("id"));
     let mut all = Vec::new();
-    // To another writer, `reports` may mean anything.
-    for &list in lists.iter().filter(|&&list| list != "reports" || is_by_docket(step)) {
+    // To another writer `reports` may mean anything, and docket's entries only quote a submission's
+    // `unresolved_findings`.
+    let unread = if is_by_docket(step) { "unresolved_findings" } else { "reports" };
+    for &list in lists.iter().filter(|&&list| list != unread) {
         let Some(value) = step.get(list) else { continue };
         let flaw = || Flaw::at(step.line, format!("`{list}` is not a list of findings"));
         let items = match (value.list(), value.map(), value.text()) {
@@ -42,7 +45,7 @@ fn mentions<'a>(step: &'a Map, lists: &[&'static str]) -> Result<Vec<Mention<'a>
                 continue;
             }
             (_, Some(one), _) if id_of(one).is_some() => std::slice::from_ref(value),
-            (.., Some(text)) if text.eq_ignore_ascii_case("none") => &[],
+            (.., Some(text)) if text.eq_ignore_ascii_case("none") || text == "0" => &[],
             (.., Some(id)) if id.starts_with(char::is_alphabetic) && !id.contains([' ', ',']) => {
                 std::slice::from_ref(value)
             }
@@ -58,6 +61,23 @@ fn mentions<'a>(step: &'a Map, lists: &[&'static str]) -> Result<Vec<Mention<'a>
     Ok(all)
 }
 
+/// The findings that another writer has put under keys of its own.
+fn stray_mentions(step: &Map) -> impl Iterator<Item = Mention<'_>> {
+    // docket has read what a submission said, and lists it under `reports`.
+    let known: Vec<_> =
+        LISTS.into_iter().filter(|it| *it != "reports").chain(["gate_entries"]).collect();
+    let found = (!is_by_docket(step)).then(|| strays::find(step, &known).findings);
+    found.into_iter().flatten().map(|stray| Mention {
+        list: if stray.is_closed { "resolved_findings" } else { "new_findings" },
+        id: stray.item.text().or(stray.item.map().and_then(id_of)),
+        fields: stray.item.map(),
+    })
+}
+
+fn id_of(finding: &Map) -> Option<&str> {
+    finding.text("finding_id").or(finding.text("id"))
+}
+
 pub struct Replayed<'a> {
     /// Oldest first.
     pub findings: Vec<Tracked>,
@@ -68,9 +88,10 @@ pub struct Replayed<'a> {
 }
 
 pub fn replay<'a>(top: &'a Map, entries: &[&'a Map]) -> Result<Replayed<'a>, Flaw> {
-    let (listed, summed_up) = (mentions(top, &LISTS[..1])?, mentions(top, &LISTS[1..])?);
-    let steps =
-        entries.iter().map(|entry| mentions(entry, &LISTS)).collect::<Result<Vec<_>, _>>()?;
+    let all = |step, lists| Ok(stray_mentions(step).chain(mentions(step, lists)?).collect());
+    let (listed, summed_up): (_, Vec<_>) = (mentions(top, &LISTS[..1])?, all(top, &LISTS[1..])?);
+    let steps: Vec<Vec<_>> =
+        entries.iter().map(|entry| all(entry, &LISTS)).collect::<Result<_, Flaw>>()?;
     let mut state = State::default();
     let everything = listed.iter().chain(&summed_up).chain(steps.iter().flatten());
     everything.filter_map(|mention| mention.id).for_each(|id| state.ids.reserve(id));
@@ -91,8 +112,10 @@ pub fn replay<'a>(top: &'a Map, entries: &[&'a Map]) -> Result<Replayed<'a>, Fla
         let found = |mention| state.apply(&mention, gate, authority).map(|at| (mention, at));
         named.push(step.into_iter().filter_map(found).collect());
     }
+    // Once docket has written, the top level's `gate` is only that of its last entry.
+    let gate = top.text("gate").filter(|_| last_own.is_none());
     for mention in &summed_up {
-        state.apply(mention, top.text("gate"), Authority::Adding);
+        state.apply(mention, gate, Authority::Adding);
     }
     Ok(Replayed { findings: state.findings, named, odd_statuses: state.odd_statuses })
 }

@@ -24,6 +24,10 @@ pub struct Tracked {
     pub first_seen_gate: Option<String>,
     pub resolved_in_gate: Option<String>,
     supersedes: Vec<String>,
+    /// Findings that read alike, until a reviewer says whether they are the same.
+    pub similar_to: Vec<String>,
+    /// The finding that it was folded into.
+    pub same_as: Option<String>,
     pub reported_by: Vec<String>,
     sightings: Vec<Yaml>,
     /// Other fields, and usual ones whose values docket does not understand. It has the line at
@@ -46,6 +50,8 @@ impl Tracked {
             first_seen_gate: gate.map(str::to_owned),
             resolved_in_gate: None,
             supersedes: Vec::new(),
+            similar_to: Vec::new(),
+            same_as: None,
             reported_by: Vec::new(),
             sightings: Vec::new(),
             rest: Map::default(),
@@ -75,6 +81,8 @@ impl Tracked {
         fill(&mut self.first_seen_gate, fields.take("first_seen_gate", text));
         fill(&mut self.resolved_in_gate, fields.take("resolved_in_gate", text));
         fill_list(&mut self.supersedes, fields.take("supersedes", Yaml::texts));
+        fill_list(&mut self.similar_to, fields.take("similar_to", Yaml::texts));
+        fill(&mut self.same_as, fields.take("same_as", text));
         fill_list(&mut self.reported_by, fields.take("reported_by", Yaml::texts));
         fill_list(&mut self.sightings, fields.take("sightings", |it| it.list().map(<[_]>::to_vec)));
         self.is_marked_blocking |= fields.take("blocking", Yaml::flag) == Some(true);
@@ -95,11 +103,38 @@ impl Tracked {
             "gate": gate, "reviewer": reviewer, "title": title, "artifact": artifact, "line": line,
         });
         self.sightings.push(sighting.into());
-        if report.level <= self.rank() {
-            self.level = Some(report.level);
-        }
+        self.raise_to(report.level);
         self.take_up(report);
         self.reopen();
+    }
+
+    pub fn raise_to(&mut self, level: Level) {
+        if level <= self.rank() {
+            self.level = Some(level);
+        }
+    }
+
+    /// Takes over what `twin` stood for, so that closing that one hides nothing.
+    pub fn fold_in(&mut self, twin: &Self, gate: &str) {
+        let sighting = json!({
+            "gate": gate, "reviewer": twin.reported_by.first(), "title": twin.title,
+            "artifact": twin.artifact, "line": twin.line,
+        });
+        self.sightings.push(sighting.into());
+        self.sightings.extend(twin.sightings.iter().cloned());
+        twin.level.into_iter().for_each(|level| self.raise_to(level));
+        self.is_marked_blocking |= twin.is_blocking();
+        self.similar_to.retain(|id| *id != twin.id);
+        twin.reported_by.iter().for_each(|name| self.credit(name));
+        if twin.is_unresolved() {
+            self.reopen();
+        }
+    }
+
+    fn credit(&mut self, reviewer: &str) {
+        if !self.reported_by.iter().any(|name| short_name(name) == short_name(reviewer)) {
+            self.reported_by.push(reviewer.into());
+        }
     }
 
     fn take_up(&mut self, report: &Report) {
@@ -107,9 +142,7 @@ impl Tracked {
         (self.artifact, self.line) = (Some(report.artifact.clone()), report.line);
         self.is_marked_blocking |= report.is_blocking;
         self.owner = self.owner.take().or_else(|| report.owner.clone());
-        if !self.reported_by.iter().any(|name| short_name(name) == short_name(&report.reviewer)) {
-            self.reported_by.push(report.reviewer.clone());
-        }
+        self.credit(&report.reviewer);
         for id in &report.supersedes {
             if *id != self.id && !self.supersedes.contains(id) {
                 self.supersedes.push(id.clone());
@@ -126,7 +159,8 @@ impl Tracked {
 
     pub fn reopen(&mut self) {
         if !self.is_unresolved() {
-            (self.state, self.resolved_in_gate) = (FindingState::Reopened, None);
+            (self.state, self.resolved_in_gate, self.same_as) =
+                (FindingState::Reopened, None, None);
         }
     }
 
@@ -191,6 +225,12 @@ impl Tracked {
             ("supersedes", self.supersedes.clone().into()),
             ("reported_by", self.reported_by.clone().into()),
         ]);
+        if !self.similar_to.is_empty() {
+            map.set("similar_to", self.similar_to.clone());
+        }
+        if let Some(id) = &self.same_as {
+            map.set("same_as", id.as_str());
+        }
         map.put("sightings", Yaml::List(self.sightings.clone()));
         if let Some(word) = self.level.is_none().then(|| rest.remove("severity")).flatten() {
             map.put("severity", word);
@@ -214,6 +254,8 @@ impl Tracked {
             .maybe_first_seen_gate(self.first_seen_gate.clone())
             .maybe_resolved_in_gate(self.resolved_in_gate.clone())
             .supersedes(self.supersedes.clone())
+            .similar_to(self.similar_to.clone())
+            .maybe_same_as(self.same_as.clone())
             .reported_by(self.reported_by.clone())
             .sightings(self.sightings.iter().map(|it| Json(it.to_json())).collect())
             .maybe_label(field("label"))

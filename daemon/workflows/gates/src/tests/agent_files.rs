@@ -109,3 +109,21 @@ fn the_summary_cuts_only_what_does_not_block() {
     );
     assert_eq!((lines[26], lines[47], lines.len()), ("### Non-blocking", "- and 2 more", 48));
 }
+
+#[test]
+fn findings_load_from_under_any_key() {
+    let bypass = "{title: Auth bypass, severity: critical, file: a.py}";
+    let arrangements = [
+        format!("unresolved_findings: [{bypass}]"),
+        format!("open_issues: [{bypass}]"),
+        format!("rounds: [{{reviewers: [{{name: a, findings: [{bypass}]}}]}}]"),
+        format!("gate_entries: [{{gate: code, blockers: [{bypass}]}}]"),
+        format!("gate_entries: [{{gate: code, unresolved_findings: [{bypass}]}}]"),
+    ];
+    for text in arrangements {
+        let mut file = check(&text, &["F-001 open critical"]);
+        file.submit(json!({ "prior_findings": [{ "id": "F-001", "status": "resolved" }] }));
+        assert_eq!(file.states(), ["F-001 resolved critical"], "{text}");
+    }
+    check("resolved_findings: [A]\nunresolved_findings: [A]", &["A reopened unknown"]);
+}

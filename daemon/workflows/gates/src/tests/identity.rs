@@ -1,7 +1,8 @@
-use docket_proto::gates::{GateWarning, Reason};
+use docket_proto::gates::{GateStatus, GateWarning, Reason};
 use serde_json::{Value, json};
 
 use super::{File, report, with};
+use crate::summary;
 
 const TITLE: &str = "Webhook signature is not verified";
 
@@ -16,14 +17,14 @@ fn id_for(report: Value) -> String {
 #[test]
 fn each_rule_holds_up_to_its_threshold() {
     let cases = [
-        ("Webhook signatures: verified late", "./src\\hook.ts:900", "F-001"), // 3 of 5
-        ("Webhook signatures: verified too late", "src/hook.ts:900", "F-002"), // 3 of 6
-        ("Webhook signature check absent", "src/hook.ts:50-60", "F-001"),     // 2 of 6
-        ("Webhook signature check absent", "src/hook.ts:51", "F-002"),
-        ("Webhook signature check absent", "src/hook.ts", "F-002"),
-        ("Webhook signature check wholly absent", "src/hook.ts:40", "F-002"), // 2 of 7
-        ("Webhook signature is still not verified", "src/other.ts", "F-001"), // 4 of 5
-        ("Webhook signature verified", "src/other.ts", "F-002"),              // 3 of 4
+        ("Signatures never verified", "./src\\hook.ts:900", "F-001"), // 3 of 4
+        ("Not verified", "src/hook.ts:900", "F-002"),                 // 2 of 4
+        ("Not verified", "src/hook.ts:50-60", "F-001"),
+        ("Not verified", "src/hook.ts:51", "F-002"),
+        ("Not verified", "src/hook.ts", "F-002"),
+        ("Missing", "src/hook.ts:40", "F-002"), // 1 of 4
+        ("Webhook signature header is still not verified", "src/other.ts", "F-001"), // 4 of 5
+        ("Signature not verified", "src/other.ts", "F-002"), // 3 of 4
     ];
     for (title, artifact, id) in cases {
         assert_eq!(id_for(report(title, "low", artifact)), id, "{title} in {artifact}");
@@ -47,7 +48,7 @@ fn a_name_or_a_mark_overrides_the_words() {
 fn the_best_score_wins_and_then_the_nearest_line() {
     let mut file =
         File::with(&[report(TITLE, "low", "a.ts:100"), report(TITLE, "low", "a.ts:200")]);
-    let reworded = report("Webhook signature is still not verified", "low", "a.ts:200");
+    let reworded = report("Webhook signature header is not verified", "low", "a.ts:200");
     let reports = [reworded, report(TITLE, "low", "a.ts:190"), report(TITLE, "low", "a.ts:500")];
     assert_eq!(file.submit(json!({ "findings": reports })).report_ids, ["F-003", "F-002", "F-001"]);
 }
@@ -101,4 +102,108 @@ fn a_reviewers_own_fields_are_kept_as_text() {
     for line in ["title: \"no\"", "label: \"007\"", "detail: \"1.10\"", "cwe: 79", "line: 7"] {
         assert!(file.0.contains(&format!("    {line}\n")), "{line} in {}", file.0);
     }
+}
+
+#[test]
+fn a_swapped_word_makes_a_new_finding_that_names_its_look_alike() {
+    let pairs = [
+        ("SQL injection in upload", "Shell injection in upload"),
+        ("Input is escaped twice", "Input is not escaped"),
+        ("Failed charge is retried", "Failed charge is not retried"),
+        ("Plan A has no owner", "Plan B has no owner"),
+        ("Story 4 has no test", "Story 4.1 has no test"),
+        ("Crash when logging in", "Crash when logging out"),
+        ("User can delete admin", "Admin can delete user"),
+        (
+            "Converting cents to dollars loses precision",
+            "Precision loses when converting dollars to cents",
+        ),
+        ("Loop bound uses <=", "Loop bound uses >="),
+    ];
+    for (first, second) in pairs {
+        let mut file = File::with(&[report(first, "low", "a.rs:7")]);
+        let entry = file.submit(json!({ "findings": [report(second, "low", "a.rs:8")] }));
+        assert_eq!(entry.report_ids, ["F-002"], "{second}");
+        assert_eq!(file.finding(1)["similar_to"], json!(["F-001"]), "{second}");
+    }
+}
+
+#[test]
+fn a_vague_sighting_does_not_join_two_problems() {
+    let mut file = File::with(&[report("SQL injection in upload", "low", "a.rs:7")]);
+    let mut id_of =
+        |title| file.submit(json!({ "findings": [report(title, "low", "a.rs:7")] })).report_ids;
+    assert_eq!(id_of("Injection in upload"), ["F-001"]);
+    assert_eq!(id_of("Shell injection in upload"), ["F-002"]);
+}
+
+#[test]
+fn two_reviewers_who_name_places_far_apart_mean_two_faults() {
+    let far = with(report(TITLE, "low", "a.ts:300"), "reviewer", "second");
+    let file = File::with(&[report(TITLE, "low", "a.ts:7"), far]);
+    assert_eq!(file.finding(1)["similar_to"], json!(["F-001"]));
+}
+
+fn look_alikes() -> File {
+    let mut file = File::with(&[report("Token is written to the log", "low", "a.rs:7")]);
+    file.submit(
+        json!({ "findings": [report("Token is leaked to the log", "critical", "a.rs:8")] }),
+    );
+    file
+}
+
+#[test]
+fn the_summary_shows_a_pair_until_a_reviewer_parts_or_folds_it() {
+    let pair =
+        "- F-002 Token is leaked to the log is similar to F-001 Token is written to the log (open)";
+    assert!(summary::of_run(&look_alikes().run()).contains(pair));
+    let answers = [
+        (
+            json!({ "id": "F-002", "status": "open", "distinct": true }),
+            ["F-001 open low", "F-002 open critical"],
+        ),
+        (
+            json!({ "id": "F-002", "same_as": "F-001" }),
+            ["F-001 open critical", "F-002 resolved critical"],
+        ),
+    ];
+    for (answer, states) in answers {
+        let mut file = look_alikes();
+        let entry = file.submit(json!({ "prior_findings": [answer] }));
+        assert_eq!(
+            (entry.status, file.states()),
+            (GateStatus::RequestChanges, states.map(Into::into).to_vec())
+        );
+        assert!(!summary::of_run(&file.run()).contains("similar"));
+    }
+}
+
+#[test]
+fn a_folded_finding_lives_on_in_the_other() {
+    let mut file = look_alikes();
+    file.submit(
+        json!({ "gate": "fold", "prior_findings": [{ "id": "F-002", "duplicate_of": "F-001" }] }),
+    );
+    let again = report("Token is leaked to the log", "low", "a.rs:8");
+    for (gate, report) in [("words", again.clone()), ("name", with(again, "id", "F-002"))] {
+        assert_eq!(
+            file.submit(json!({ "gate": gate, "findings": [report] })).report_ids,
+            ["F-001"]
+        );
+    }
+}
+
+#[test]
+fn folding_cannot_close_both() {
+    let fold = |id, other| json!({ "id": id, "same_as": other });
+    for folds in
+        [json!([fold("F-002", "F-001"), fold("F-001", "F-002")]), json!([fold("F-002", "F-002")])]
+    {
+        let entry = look_alikes().submit(json!({ "prior_findings": folds }));
+        assert_eq!(entry.reasons, [Reason::IdentityConflict]);
+    }
+    let mut file = look_alikes();
+    file.submit(json!({ "gate": "fold", "prior_findings": [fold("F-002", "F-001")] }));
+    let entry = file.submit(json!({ "gate": "back", "prior_findings": [fold("F-001", "F-002")] }));
+    assert_eq!(entry.reasons, [Reason::IdentityConflict]);
 }

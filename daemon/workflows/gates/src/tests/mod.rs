@@ -7,6 +7,7 @@ mod properties;
 mod schema;
 mod status;
 mod thresholds;
+mod unusual;
 mod yaml;
 
 use jiff::Timestamp;
@@ -40,6 +41,11 @@ fn review(fields: Value) -> Value {
     review
 }
 
+fn flaws(fields: Value) -> Vec<String> {
+    let submission = Submission::read(&input::read(&review(fields)).unwrap());
+    submission.flaws.into_iter().map(|flaw| flaw.message).collect()
+}
+
 fn report(title: &str, severity: &str, artifact: &str) -> Value {
     json!({ "title": title, "severity": severity, "artifact": artifact })
 }
@@ -64,7 +70,8 @@ impl File {
     }
 
     fn submit(&mut self, fields: Value) -> Entry {
-        let submission = Submission::read(&input::read(&review(fields)).unwrap()).unwrap();
+        let submission = Submission::read(&input::read(&review(fields)).unwrap());
+        assert!(submission.flaws.is_empty(), "{:?}", submission.flaws);
         let mut run = self.run();
         let entry = Entry::judge(&mut run, &submission, Timestamp::UNIX_EPOCH).unwrap();
         self.0 = run.append(entry.to_map(&submission));

@@ -6,10 +6,11 @@ use proptest::sample::select;
 use serde_json::{Value, json};
 
 use super::{File, report, review};
-use crate::identity::{self, Availability, terms};
+use crate::identity::{self, Availability, Match};
 use crate::run::{Run, Tracked};
 use crate::store::RunId;
 use crate::submission::{Report, Submission};
+use crate::title::Title;
 use crate::yaml::{self, Map};
 use crate::{export, input, summary};
 
@@ -102,9 +103,7 @@ fn any_json() -> impl Strategy<Value = Value> {
 }
 
 fn read_reports(reports: Vec<Value>) -> Vec<Report> {
-    Submission::read(&input::read(&review(json!({ "findings": reports }))).unwrap())
-        .unwrap()
-        .reports
+    Submission::read(&input::read(&review(json!({ "findings": reports }))).unwrap()).reports
 }
 
 /// The three rules by words, comparing every report with every finding.
@@ -114,7 +113,9 @@ fn paired_slowly(reports: &[Report], findings: &[Tracked]) -> Vec<Option<usize>>
         let mut pairs = Vec::new();
         for (at, report) in reports.iter().enumerate() {
             for (stored, finding) in findings.iter().enumerate() {
-                let overlap = terms(&report.title).overlap(&terms(finding.title.as_ref().unwrap()));
+                let [ours, theirs] =
+                    [&report.title, finding.title.as_ref().unwrap()].map(|it| Title::read(it));
+                let overlap = ours.terms.overlap(&theirs.terms);
                 let all = overlap.ours + overlap.theirs - overlap.shared;
                 let permille = overlap.shared * 1000 / all.max(1);
                 let apart = report.line.zip(finding.line).map_or(u32::MAX, |(a, b)| a.abs_diff(b));
@@ -124,7 +125,12 @@ fn paired_slowly(reports: &[Report], findings: &[Tracked]) -> Vec<Option<usize>>
                     ("moved", false) => permille >= 800,
                     _ => false,
                 };
-                pairs.extend(holds.then_some((1000 - permille, apart, stored, at)));
+                pairs.extend((holds && !ours.differs_from(&theirs)).then_some((
+                    1000 - permille,
+                    apart,
+                    stored,
+                    at,
+                )));
             }
         }
         pairs.sort();
@@ -165,7 +171,8 @@ proptest! {
         let (stored, reports) = (read_reports(stored), read_reports(reports));
         let findings: Vec<_> = stored.iter().map(|it| Tracked::reported(String::new(), it, "")).collect();
         let paired = identity::pair(&Vec::from_iter(&reports), &findings, vec![Availability::Anywhere; findings.len()]);
-        prop_assert_eq!(paired.unwrap(), paired_slowly(&reports, &findings));
+        let same = paired.unwrap().into_iter().map(|it| if let Match::Same(at) = it { Some(at) } else { None });
+        prop_assert_eq!(same.collect::<Vec<_>>(), paired_slowly(&reports, &findings));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use docket_proto::gates::{GateStatus, Reason};
 use serde_json::{Value, json};
 
-use super::{File, evidence, report, review, with};
+use super::{File, evidence, flaws, report, with};
 use crate::input;
 use crate::submission::Submission;
 
@@ -107,14 +107,14 @@ fn a_malformed_field_is_named() {
         (json!({ "runtime_seconds": "long" }), "`runtime_seconds` must be a number"),
     ];
     for (fields, complaint) in cases {
-        let flaw = Submission::read(&input::read(&review(fields)).unwrap()).err().unwrap();
-        assert!(flaw.message.starts_with(complaint), "{flaw}");
+        let flaws = flaws(fields);
+        assert!(matches!(&flaws[..], [only] if only.starts_with(complaint)), "{flaws:?}");
     }
 }
 
 #[test]
 fn the_input_digest_is_of_compact_sorted_json() {
-    let digest = |input: Value| Submission::read(&input::read(&input).unwrap()).unwrap().digest;
+    let digest = |input: Value| Submission::read(&input::read(&input).unwrap()).digest;
     let compact = r#"{"findings":[],"gate":"é","reviewers":[{"name":"a","status":"PASS"}]}"#;
     let expected = crate::store::digest(compact.as_bytes());
     assert_eq!(

@@ -31,3 +31,15 @@ fn the_documented_counts_hold() {
         assert!(documented.is_some_and(|line| line.ends_with(&row)), "{label}: {row}");
     }
 }
+
+#[test]
+fn two_problems_never_get_one_id() {
+    for place in ["a.rs:100", "a.rs:105", "a.rs:300", "b.rs:100"] {
+        assert_eq!(
+            [merged("look-alike", place).0, merged("neighbour", place).0],
+            [0, 0],
+            "{place}"
+        );
+    }
+    assert!(merged("light rewording", "a.rs:105").0 >= 10);
+}

@@ -154,6 +154,11 @@ impl Map {
         self.get(key)?.text()
     }
 
+    /// Whether it is text, or a list of texts such as the files that were read.
+    pub fn is_stated(&self, key: &str) -> bool {
+        self.get(key).and_then(Yaml::texts).is_some_and(|texts| !texts.is_empty())
+    }
+
     pub fn has_key(&self, key: &str) -> bool {
         self.position(key).is_some()
     }
