@@ -81,6 +81,11 @@ pub struct Synthesis {
     pub failed: Vec<FailedSlice>,
     /// In the file's order.
     pub findings: Vec<ListedFinding>,
+    /// The findings whose status is `deferred`. They are in no count and not in the file, and stay
+    /// in the findings list.
+    #[builder(default)]
+    #[serde(default)]
+    pub deferred: Vec<ListedFinding>,
     pub clusters: Vec<Cluster>,
     /// These are not written into the file.
     pub warnings: Vec<SliceWarning>,

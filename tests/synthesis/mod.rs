@@ -117,7 +117,7 @@ fn open_findings_are_in_the_one_list_until_their_slice_closes_them() {
     let world = sample(str::to_owned);
     let run = world.docket(&["list", "--json"]).ok();
     let listed = run.json();
-    assert_eq!(column(&listed["findings"], "source"), json!(vec!["slice"; 9]));
+    assert_eq!(column(&listed["findings"], "source"), json!(vec!["slice"; 10]));
     assert_has(&listed["warnings"], "slice-03-metrics.md: its review failed");
     assert_has(&listed["warnings"], "slice-06-cleanup.md: not reviewed yet");
 
@@ -126,4 +126,39 @@ fn open_findings_are_in_the_one_list_until_their_slice_closes_them() {
     let slice = world.clone.join(finding["record"]["file"].as_str().unwrap());
     world.write(&slice, &fs::read_to_string(&slice).unwrap().replace("** open", "** resolved"));
     assert_eq!(world.json(&["list", "web/theme.css"])["findings"], json!([]));
+}
+
+#[test]
+fn slices_as_agents_write_and_file_them_lose_nothing() {
+    let filings: [fn(&str) -> String; 2] = [
+        |path| path.into(),
+        |path| match path.split_once("/2026-12-20-code-review-slice-") {
+            Some((folder, name)) => {
+                format!("{folder}/checkout/{}", name.replace(".md", ".markdown"))
+            }
+            None => path.into(),
+        },
+    ];
+    for filed in filings {
+        let world = World::new();
+        for (path, bytes) in files(&Path::new(SAMPLES).join("field")) {
+            world.write(filed(path.to_str().unwrap()), str::from_utf8(&bytes).unwrap());
+        }
+        let answer = world.json(&["synthesize"]);
+        let column = |list: &str, key: &str| -> Vec<_> {
+            answer[list].as_array().unwrap().iter().map(|it| it[key].as_str().unwrap()).collect()
+        };
+        assert_eq!(
+            column("findings", "id"),
+            ["F03.1", "F01.1", "F02.1", "F03.2", "F01.2", "F02.2", "F03.5"]
+        );
+        assert_eq!(column("findings", "file")[0], "src/Pay.tsx");
+        assert_eq!(column("included", "verdict"), ["With fixes", "Not ready", "With fixes"]);
+        assert_eq!(column("failed", "reason"), ["reviewer timeout"]);
+        assert_eq!(
+            answer["counts"],
+            json!({ "critical": 3, "important": 3, "minor": 1, "unclassified": 0 })
+        );
+        assert_eq!(answer["warnings"], json!([]));
+    }
 }

@@ -71,7 +71,7 @@ impl Frontmatter {
             slug: text("slug"),
             branch: text("branch"),
             status: text("status"),
-            status_note: text("status_note"),
+            status_note: Text(keys.get("status_note").or_else(|| keys.get("failure_reason"))),
             status_updated: text("status_updated"),
             created: text("created"),
             date: text("date"),

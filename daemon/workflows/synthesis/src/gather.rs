@@ -5,7 +5,7 @@ use std::path::Path;
 use docket_proto::synthesis::{FailedSlice, IncludedSlice, ListedFinding, Synthesis};
 
 use super::review::Review;
-use super::slice::{Slice, SliceFinding};
+use super::slice::{Slice, SliceFinding, Status};
 use super::{cluster, names};
 
 /// A finding that still needs action, and where it was said.
@@ -15,8 +15,10 @@ pub struct OpenFinding<'a> {
 }
 
 pub fn gather(review: &Review, root: &Path) -> Synthesis {
-    let (mut open, mut included) = (Vec::new(), Vec::new());
+    let (mut open, mut deferred, mut included) = (Vec::new(), Vec::new(), Vec::new());
     for (slice, report) in review.included() {
+        let put_off = report.findings.iter().filter(|finding| finding.status == Status::Deferred);
+        deferred.extend(put_off.map(|finding| listed(&OpenFinding { slice, finding })));
         let listed = report.findings.iter().filter(|finding| finding.status.is_listed());
         open.extend(listed.clone().map(|finding| OpenFinding { slice, finding }));
         let row =
@@ -46,6 +48,7 @@ pub fn gather(review: &Review, root: &Path) -> Synthesis {
         .included(included)
         .failed(failed.collect())
         .findings(open.iter().map(listed).collect())
+        .deferred(deferred)
         .clusters(cluster::clusters(&open))
         .warnings(review.warnings())
         .build()

@@ -80,12 +80,12 @@ fn finding(id: String, slug: &str, slice: &Slice, said: &SliceFinding) -> Findin
         _ => (Priority::Medium, Severity::Unknown, "The reviewer gave no severity."),
     };
     let (classification, verdict_confidence) = match said.status {
-        Status::Open | Status::Flagged | Status::Partial => {
+        Status::Open | Status::Flagged | Status::Partial | Status::Deferred => {
             (Classification::Valid, Confidence::High)
         }
         Status::Unclear => (Classification::Valid, Confidence::Medium),
         Status::Resolved => (Classification::Resolved, Confidence::High),
-        Status::Rejected | Status::Deferred => (Classification::Stale, Confidence::High),
+        Status::Rejected => (Classification::Stale, Confidence::High),
     };
     let status = match said.status_text.as_str() {
         "" => "no status".into(),

@@ -22,6 +22,18 @@ impl<'a> SliceName<'a> {
     }
 }
 
+/// Those of a [`SliceName`], and of names such as `01-api.md` and `slice_01_api.md`.
+pub fn number_and_name(file: &str) -> Option<(&str, &str)> {
+    /// A year has more.
+    const MOST_DIGITS: usize = 3;
+    SliceName::of(file).map(|it| (it.number, it.name)).or_else(|| {
+        let stem = stem(file);
+        let rest = stem.strip_prefix("slice").unwrap_or(stem).trim_start_matches(['-', '_']);
+        let (number, name) = rest.split_once(['-', '_', ' ']).unwrap_or((rest, stem));
+        (1..=MOST_DIGITS).contains(&leading_digits(number).len()).then_some((number, name))
+    })
+}
+
 pub fn leading_digits(text: &str) -> &str {
     &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }
@@ -45,7 +57,9 @@ pub fn is_markdown(name: &str) -> bool {
 
 pub fn stem(path: &str) -> &str {
     let name = file_name(path);
-    let split = name.rsplit_once('.').filter(|(_, ending)| ending.eq_ignore_ascii_case("md"));
+    let split = name.rsplit_once('.').filter(|(_, ending)| {
+        ["md", "markdown", "mdx"].iter().any(|it| ending.eq_ignore_ascii_case(it))
+    });
     split.map_or(name, |(stem, _)| stem)
 }
 

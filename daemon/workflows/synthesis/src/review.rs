@@ -35,9 +35,11 @@ pub struct Review {
 
 /// Groups slices by the name of their meta-plan. The reviews have no plan or slug yet.
 pub fn group(mut slices: Vec<Slice>) -> Vec<Review> {
-    slices.sort_by_cached_key(|slice| (slice.file_name().to_owned(), Reverse(slice.stage)));
+    slices.sort_by_cached_key(|slice| (slice.lasting_path().join("/"), Reverse(slice.stage)));
     slices.dedup_by(|behind, ahead| {
-        let is_copy = behind.file_name() == ahead.file_name();
+        let plans = [&behind, &ahead].map(|it| it.parent_plan.as_deref().map(names::plan_name));
+        let is_copy = behind.lasting_path() == ahead.lasting_path()
+            && !matches!(plans, [Some(one), Some(other)] if one != other);
         if is_copy {
             let message =
                 format!("the copy at {} is ignored, as this one is further along", behind.file);

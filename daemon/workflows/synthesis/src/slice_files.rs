@@ -20,13 +20,8 @@ const MOST_RELISTINGS: usize = 3;
 /// None for a file that is no slice.
 const SLICES: Mirror<Option<Slice>> = Table::new("derived/slices");
 
-/// In the order in which a slice moves, so that one that moves during a listing is still seen.
-const FOLDERS: [(&str, Stage); 4] = [
-    ("needs-review", Stage::Queued),
-    ("needs-review/in-progress", Stage::InProgress),
-    ("needs-review/reviewed", Stage::Reviewed),
-    ("needs-review/completed", Stage::Completed),
-];
+/// How many folders below `needs-review/` a slice is looked for.
+const MAX_DEPTH: usize = 8;
 
 pub fn slices(index: &Index, root: &Path) -> Result<Vec<Slice>> {
     let mut retries = 0..MOST_RELISTINGS;
@@ -45,31 +40,39 @@ pub fn slices(index: &Index, root: &Path) -> Result<Vec<Slice>> {
 
 fn listing(root: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for (folder, _) in FOLDERS {
-        let folder = root.join(REVIEWS_FOLDER).join(folder);
-        let failed = |cause| Error::io("read", &folder, &cause);
-        let entries = match fs::read_dir(&folder) {
-            Err(cause)
-                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                continue;
-            }
-            entries => entries.map_err(failed)?,
-        };
-        for entry in entries {
-            let entry = entry.map_err(failed)?;
-            if names::is_markdown(&entry.file_name().to_string_lossy()) {
-                files.push(entry.path());
-            }
-        }
-    }
+    list(&root.join(REVIEWS_FOLDER).join("needs-review"), 0, &mut files)?;
     Ok(files)
 }
 
+fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
+    let failed = |cause| Error::io("read", folder, &cause);
+    let entries = match fs::read_dir(folder) {
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(());
+        }
+        entries => entries.map_err(failed)?,
+    };
+    let mut below = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(failed)?;
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        // Further down, a link could lead round in a circle.
+        let is_folder =
+            if depth == 0 { path.is_dir() } else { entry.file_type().map_err(failed)?.is_dir() };
+        if names::is_markdown(&name) {
+            files.push(path);
+        } else if is_folder && depth < MAX_DEPTH && !name.starts_with('.') {
+            below.push((Stage::named(&name), path));
+        }
+    }
+    // In the order in which a slice moves, so that one that moves during a listing is still seen.
+    below.sort();
+    below.iter().try_for_each(|(_, folder)| list(folder, depth + 1, files))
+}
+
 fn read(root: &Path, path: &Path) -> Option<Slice> {
-    let (_, stage) =
-        FOLDERS.into_iter().find(|(it, _)| path.parent().is_some_and(|p| p.ends_with(it)))?;
     let file = relative(root, path);
+    let stage = file.rsplit('/').find_map(Stage::named).unwrap_or(Stage::Queued);
     let cause = match read::text(path, MAX_FILE_BYTES) {
         Ok(text) if text.trim().is_empty() => "it is empty".into(),
         Ok(text) if text.contains('\0') => "it is not UTF-8 text".into(),

@@ -16,6 +16,8 @@ pub struct Draft<'a> {
     /// What belongs to no field.
     pub body: Vec<Piece<'a>>,
     fields: Vec<(Label, Vec<Piece<'a>>)>,
+    /// What a table that sums it up says, if it has a status of its own too.
+    pub second_status: Vec<Piece<'a>>,
     /// That of its own heading.
     level: Option<usize>,
 }
@@ -32,9 +34,23 @@ impl<'a> Draft<'a> {
     }
 
     /// The last value of a label wins, and is last in `fields`.
-    fn set(&mut self, label: Label, value: &'a str) {
+    pub fn set(&mut self, label: Label, value: &'a str) {
         self.fields.retain(|(it, _)| *it != label);
         self.fields.push((label, vec![Piece::Prose(value)]));
+    }
+
+    /// Takes in the row of a table that sums this finding up.
+    pub fn complete_from(&mut self, row: Self) {
+        self.tier = self.tier.or(row.tier);
+        for (label, value) in row.fields {
+            match self.fields.iter_mut().find(|(own, _)| *own == label) {
+                None if label != Label::Description || self.title.is_empty() => {
+                    self.fields.push((label, value))
+                }
+                Some(_) if label == Label::Status => self.second_status = value,
+                _ => {}
+            }
+        }
     }
 
     fn announces_list(&self) -> bool {
@@ -42,7 +58,7 @@ impl<'a> Draft<'a> {
         matches!(start, Some(Piece::Prose(text)) if text.is_empty() || text.ends_with(':'))
     }
 
-    fn new(id: Option<&'a str>, title: &'a str, rest: &'a str) -> Self {
+    pub fn new(id: Option<&'a str>, title: &'a str, rest: &'a str) -> Self {
         let rest = after_separator(rest);
         let (title, rest) = if title.is_empty() { (rest, "") } else { (title, rest) };
         Self { id, title, body: vec![Piece::Prose(rest)], ..Self::default() }

@@ -7,10 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::Remark;
 use super::drafts::{Draft, Piece};
 use super::places::NamedFiles;
-use super::token::Label;
+use super::token::{Label, after_separator};
 
 /// How much of a status is quoted back.
 const STATUS_CHARS: usize = 200;
+/// Words after a closing status that open it again.
+const TAKEN_BACK: [&str; 6] =
+    ["reverted", "revert", "reopened", "regressed", "undone", "overruled"];
+const UNFINISHED: [&str; 9] =
+    ["but", "except", "still", "remains", "remaining", "incomplete", "again", "open", "unverified"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SliceFinding {
@@ -52,9 +57,20 @@ impl SliceFinding {
         let field = |label| Passage::of(draft.field(label).unwrap_or_default());
         let mut remark =
             |code, what: &str| remarks.push((code, Some(draft.line), format!("{id} {what}")));
-        let status_text =
-            abridged(&field(Label::Status).line.replace(['`', '*'], ""), STATUS_CHARS);
-        let (status, stated) = (Status::of(&status_text), tier_named(&field(Label::Severity).line));
+        let plain = |status: Passage| abridged(&status.line.replace(['`', '*'], ""), STATUS_CHARS);
+        let mut status_text = plain(field(Label::Status));
+        let (mut status, second) =
+            (Status::of(&status_text), plain(Passage::of(&draft.second_status)));
+        if !second.is_empty() && !status.is_listed() && Status::of(&second).is_listed() {
+            (status, status_text) =
+                (Status::Unclear, format!("{status_text}, and in a table {second}"));
+        }
+        let (tier_in_title, place_in_title, title) = opening_fields(draft.title);
+        let stated = tier_named(&field(Label::Severity).line).or(tier_in_title);
+        let (place, title) = match draft.field(Label::File) {
+            None => (place_in_title.to_owned(), title),
+            Some(_) => (field(Label::File).text, draft.title),
+        };
 
         if draft.id.is_none() {
             remark(Code::MissingId, "is the name given to a finding without an id");
@@ -83,11 +99,11 @@ impl SliceFinding {
         Self {
             id,
             line: draft.line,
-            title: one_line(draft.title),
+            title: one_line(title),
             tier: stated.or(draft.tier).unwrap_or(Tier::Unclassified),
             status,
             status_text,
-            places: NamedFiles::read(&field(Label::File).text),
+            places: NamedFiles::read(&place),
             description: Passage::of(draft.field(Label::Description).unwrap_or(&draft.body)),
             fix: field(Label::Fix),
         }
@@ -100,6 +116,20 @@ impl SliceFinding {
             (title, _) => title,
         }
     }
+}
+
+/// Takes a title such as "(Minor) `a.ts:5` — Unused import" apart.
+fn opening_fields(title: &str) -> (Option<Tier>, &str, &str) {
+    let bracketed = title.strip_prefix(['(', '[']).and_then(|it| it.split_once([')', ']']));
+    let rated = bracketed.and_then(|(word, rest)| Some((tier_named(word)?, after_separator(rest))));
+    let rest = rated.map_or(title, |(_, rest)| rest);
+    let spanned = rest.strip_prefix('`').and_then(|it| it.split_once('`'));
+    let placed = spanned.filter(|(place, after)| {
+        NamedFiles::read(place).line().is_some()
+            && after_separator(after).len() < after.trim().len()
+    });
+    let (place, rest) = placed.map_or(("", rest), |(place, after)| (place, after_separator(after)));
+    (rated.map(|(tier, _)| tier), place, rest)
 }
 
 /// The tier that is the first word of `text`.
@@ -115,8 +145,26 @@ impl Status {
         let words = lowercase_words(text);
         // `~~resolved~~` and `[ ] resolved` do not say that it is.
         let is_plain = text.trim_start_matches('_').starts_with(char::is_alphabetic);
-        match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        let words: Vec<_> = words.iter().map(String::as_str).collect();
+        let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
+        let is_denied = words.windows(2).any(|pair| {
+            matches!(
+                pair,
+                ["not", "yet" | "fully" | "really" | "quite" | "verified" | "merged" | "at"]
+                    | ["resolved", "only" | "no" | "not"]
+            )
+        });
+        match words[..] {
             _ if !is_plain => Self::Unclear,
+            ["resolved" | "rejected" | "deferred", ..]
+                if has(&TAKEN_BACK) || text.contains('?') =>
+            {
+                Self::Unclear
+            }
+            ["resolved", ..] if has(&["partial", "partially", "partly", "part", "mostly"]) => {
+                Self::Partial
+            }
+            ["resolved", ..] if has(&UNFINISHED) || is_denied => Self::Unclear,
             ["open", "flagged", ..] => Self::Flagged,
             ["open", ..] => Self::Open,
             ["partially", ..] => Self::Partial,

@@ -1,14 +1,17 @@
 //! One slice, read from its text. A language model wrote it, so every layout that can be told
 //! apart is accepted, and what cannot be read gives a warning.
 //!
-//! `blocks` sets code and comments aside, `token` says what each line is, `sections` walks the
-//! headings, `drafts` finds the findings under one of them, and `finding` reads their fields.
+//! `blocks` sets code and comments aside, `inline` gives each field a line, `token` says what each
+//! line is, `sections` walks the headings, `drafts` and `tables` find the findings under one of
+//! them, and `finding` reads their fields.
 
 mod blocks;
 mod drafts;
 mod finding;
+mod inline;
 mod places;
 mod sections;
+mod tables;
 mod token;
 
 use docket_proto::synthesis::{MergeVerdict, SliceWarning, SliceWarningCode as Code};
@@ -17,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::finding::{SliceFinding, Status};
-use docket_text::one_line;
+use docket_text::{name_parts, one_line};
 
 use super::frontmatter::{self, Frontmatter};
 use super::names::{self, SliceName};
@@ -29,6 +32,17 @@ pub enum Stage {
     InProgress,
     Reviewed,
     Completed,
+}
+
+impl Stage {
+    pub fn named(folder: &str) -> Option<Self> {
+        match folder {
+            "in-progress" => Some(Self::InProgress),
+            "reviewed" => Some(Self::Reviewed),
+            "completed" => Some(Self::Completed),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,7 +98,9 @@ impl Slice {
         let lines = lines_of(text);
         let (mut keys, body) = frontmatter::read(&lines);
         let (has_failed, note) = (keys.status.is("failed"), keys.status_note.0.take());
-        let mut slice = Self::of_keys(file, stage, keys, text)?;
+        let has_findings = || !sections::read(&lines, body, "").findings.is_empty();
+        is_slice(&file, &keys).unwrap_or_else(has_findings).then_some(())?;
+        let mut slice = Self::of_keys(file, stage, keys, text);
         if has_failed {
             slice.state = State::Failed(note.unwrap_or("no reason given".into()));
         } else if stage < Stage::Reviewed {
@@ -111,25 +127,21 @@ impl Slice {
         line: Option<usize>,
     ) -> Option<Self> {
         let (keys, _) = frontmatter::read(&lines_of(remains));
-        let slice = Self::of_keys(file, stage, keys, remains)?;
+        let is_numbered = || names::number_and_name(&file).is_some();
+        is_slice(&file, &keys).unwrap_or_else(is_numbered).then_some(())?;
+        let slice = Self::of_keys(file, stage, keys, remains);
         let message = format!("cannot be read, so its findings are missing: {cause}");
         let warning = slice.warning(Code::Unreadable, line.map(|line| line as u32), message);
         Some(Self { state: State::Unreadable, warnings: vec![warning], ..slice })
     }
 
-    fn of_keys(file: String, stage: Stage, keys: Frontmatter, text: &str) -> Option<Self> {
-        let named = SliceName::of(&file);
-        let is_declared = keys.r#type.is("code-review-slice") || keys.kind.is("slice");
-        let is_undeclared = keys.r#type.0.is_none() && keys.kind.0.is_none();
-        if !(is_declared || is_undeclared && named.is_some()) {
-            return None;
-        }
+    fn of_keys(file: String, stage: Stage, keys: Frontmatter, text: &str) -> Self {
         let has_keys = keys != Frontmatter::default();
-        let (number, name) = named.map_or(("0", names::stem(&file)), |it| (it.number, it.name));
+        let (number, name) = names::number_and_name(&file).unwrap_or(("0", names::stem(&file)));
         let times = [&keys.status_updated, &keys.created, &keys.date].map(|it| it.0.as_deref());
         let reviewed_at =
             times.into_iter().flatten().chain([names::file_name(&file)]).find_map(time);
-        Some(Self {
+        Self {
             stage,
             number: names::padded(&keys.slice.0.unwrap_or_else(|| one_line(number))),
             name: keys.name.0.or(keys.title.0).unwrap_or_else(|| one_line(name)),
@@ -142,11 +154,16 @@ impl Slice {
             has_keys,
             digest: xxh3_64(text.as_bytes()),
             file,
-        })
+        }
     }
 
     pub fn file_name(&self) -> &str {
         names::file_name(&self.file)
+    }
+
+    /// Its path without the folders through which it moves.
+    pub fn lasting_path(&self) -> Vec<&str> {
+        self.file.split('/').filter(|folder| Stage::named(folder).is_none()).collect()
     }
 
     pub fn rank(&self) -> impl Ord + use<> {
@@ -176,6 +193,18 @@ impl Slice {
             .message(message)
             .build()
     }
+}
+
+/// None if neither its keys nor its name tell.
+fn is_slice(file: &str, keys: &Frontmatter) -> Option<bool> {
+    let mut kinds =
+        [&keys.r#type, &keys.kind].into_iter().filter_map(|it| it.0.as_deref()).peekable();
+    if kinds.peek().is_some() {
+        return Some(kinds.any(|kind| {
+            name_parts(kind).last().is_some_and(|it| it.eq_ignore_ascii_case("slice"))
+        }));
+    }
+    (keys.parent_plan.0.is_some() || SliceName::of(file).is_some()).then_some(true)
 }
 
 /// A time without a zone counts as UTC. Of anything else, a date at the start is enough.

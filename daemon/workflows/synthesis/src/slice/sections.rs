@@ -1,6 +1,6 @@
 //! Walks a slice's headings: its `Code Review` sections, their tiers and their verdict.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use docket_proto::synthesis::{MergeVerdict, SliceWarningCode as Code, Tier};
@@ -9,7 +9,8 @@ use docket_text::lowercase_words;
 use super::drafts::{self, Draft};
 use super::finding::{SliceFinding, tier_named};
 use super::token::{self, Kind, Label, Token};
-use super::{Remark, blocks};
+use super::{Remark, blocks, inline, tables};
+use crate::names::padded;
 
 /// The subsections that hold no findings.
 const ASIDES: [&[&str]; 4] =
@@ -27,16 +28,21 @@ pub struct Reading {
 pub fn read(lines: &[&str], start: usize, slice: &str) -> Reading {
     let mut remarks = Vec::new();
     let lines = blocks::split(lines, start, &mut remarks);
+    let lines: Vec<_> = lines.into_iter().flat_map(inline::split).collect();
     let tokens: Vec<_> = lines.iter().map(Token::of).collect();
     let sections = review_sections(&tokens, &mut remarks);
 
     let mut drafts = Vec::new();
     for (section, tokens) in sections.iter().enumerate() {
+        let (mut written_out, mut rows) = (Vec::new(), Vec::new());
         for (tier, part) in parts(tokens) {
-            let found = drafts::find(part, tier);
-            remarks.extend(found.is_empty().then(|| overlooked(part, tier)).flatten());
-            drafts.extend(found.into_iter().map(|draft| (section, draft)));
+            let (found, in_tables) = (drafts::find(part, tier), tables::find(part, tier));
+            let is_empty = found.is_empty() && in_tables.is_empty();
+            remarks.extend(is_empty.then(|| overlooked(part, tier)).flatten());
+            written_out.extend(found);
+            rows.extend(in_tables);
         }
+        drafts.extend(joined(written_out, rows).into_iter().map(|draft| (section, draft)));
     }
     let mut unnamed = 0;
     let finish = |draft: Draft| {
@@ -44,7 +50,8 @@ pub fn read(lines: &[&str], start: usize, slice: &str) -> Reading {
         let id = draft.id.map_or_else(|| format!("F{slice}.x{unnamed}"), str::to_owned);
         SliceFinding::of(id, &draft, &mut remarks)
     };
-    let findings = latest(drafts).map(finish).collect();
+    let findings: Vec<_> = latest(drafts).map(finish).collect();
+    remarks.extend(unaccounted(&tokens, &findings, slice));
 
     let reviewed = sections.iter().copied().flatten().find_map(|token| match token.kind {
         Kind::Field { label: Label::Reviewed, value } => Some(value.into()),
@@ -127,6 +134,50 @@ fn overlooked(part: &[Token], tier: Option<Tier>) -> Option<Remark> {
     Some((Code::UnreadFindings, Some(first.line), message.into()))
 }
 
+/// In the order of the text. A row is no second finding beside the one that it sums up.
+fn joined<'a>(mut drafts: Vec<Draft<'a>>, rows: Vec<Draft<'a>>) -> Vec<Draft<'a>> {
+    let by_id: HashMap<_, _> =
+        drafts.iter().enumerate().filter_map(|(at, it)| Some((it.id?, at))).collect();
+    for row in rows {
+        match row.id.and_then(|id| by_id.get(id)) {
+            Some(&at) => drafts[at].complete_from(row),
+            None => drafts.push(row),
+        }
+    }
+    drafts.sort_by_key(|draft| draft.line);
+    drafts
+}
+
+/// The ids that the slice seems to give, and that no finding has.
+fn unaccounted(tokens: &[Token], findings: &[SliceFinding], slice: &str) -> Vec<Remark> {
+    let mut known: HashSet<_> = findings.iter().map(|it| it.id.as_str()).collect();
+    let (mut is_reviewed, mut is_example, mut remarks) = (false, false, Vec::new());
+    for token in tokens.iter().filter(|it| !matches!(it.kind, Kind::Code)) {
+        if let Kind::Heading { level, text } = token.kind {
+            is_reviewed |= level == 2 && begins(text, &["code", "review"]);
+            is_example = begins(text, &["finding", "shape"])
+                || (is_example && token::ids(text).next().is_some());
+        }
+        let line = token.text.trim();
+        let opening =
+            token::after_bullet(line).unwrap_or(line).trim_start_matches(['#', '|', '>', ' ']);
+        let first = token::id_and_title(opening).map(|(id, _)| id);
+        // Above the review stand its instructions, and other slices' ids are mostly references.
+        let is_own = |id: &str| {
+            is_reviewed && id[1..].split('.').next().map(padded).as_deref() == Some(slice)
+        };
+        for id in token::ids(line).filter(|&id| !is_example && (first == Some(id) || is_own(id))) {
+            if known.insert(id) {
+                let message = format!(
+                    "{id} is named here and read as no finding; give it a heading such as `##### {id} — Title` in the `Code Review` section"
+                );
+                remarks.push((Code::UnreadFindings, Some(token.line), message));
+            }
+        }
+    }
+    remarks
+}
+
 /// Leaves out each finding whose id a later section uses.
 fn latest<'a>(drafts: Vec<(usize, Draft<'a>)>) -> impl Iterator<Item = Draft<'a>> {
     let last: HashMap<_, _> = drafts.iter().map(|(section, draft)| (draft.id, *section)).collect();
@@ -138,15 +189,24 @@ fn latest<'a>(drafts: Vec<(usize, Draft<'a>)>) -> impl Iterator<Item = Draft<'a>
 fn verdict(section: &[Token]) -> Option<MergeVerdict> {
     let mut prose =
         section.iter().enumerate().filter(|(_, it)| !matches!(it.kind, Kind::Code)).rev();
-    let (at, (_, after)) =
-        prose.find_map(|(at, it)| Some((at, token::verdict_answer(it.text)?)))?;
+    let asked = prose.clone().find_map(|(at, it)| Some((at, token::verdict_answer(it.text)?.1)));
+    let (at, after) =
+        asked.or_else(|| prose.find_map(|(at, it)| Some((at, after_verdict_label(it.text)?))))?;
     // The answer may stand on the next line.
     let lines = [after].into_iter().chain(section[at + 1..].iter().map(|token| token.text));
     let answer = lines.map(lowercase_words).find(|words| !words.is_empty()).unwrap_or_default();
     Some(match answer.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["with", "fixes", ..] | ["yes", "with", ..] => MergeVerdict::WithFixes,
-        ["yes", ..] => MergeVerdict::Ready,
-        ["no" | "not", ..] => MergeVerdict::NotReady,
+        ["with", "fixes", ..] | ["yes" | "ready" | "approve" | "approved", "with", ..] => {
+            MergeVerdict::WithFixes
+        }
+        ["yes", ..] | ["ready" | "approve" | "approved"] => MergeVerdict::Ready,
+        ["no" | "not", ..] | ["request", "changes", ..] => MergeVerdict::NotReady,
         _ => MergeVerdict::Unknown,
     })
+}
+
+/// What follows the heading or label "Verdict".
+fn after_verdict_label(line: &str) -> Option<&str> {
+    let (label, rest) = line.split_once(':').unwrap_or((line, ""));
+    (lowercase_words(label) == ["verdict"]).then_some(rest)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use docket_text::words;
+use docket_text::{outside_code, words};
 use regex::Regex;
 
 use super::blocks::Line;
@@ -40,6 +40,8 @@ pub enum Kind<'a> {
         label: Label,
         value: &'a str,
     },
+    /// A line of a table.
+    Row,
     /// `---`, or the line of the verdict: it ends a value and starts nothing.
     Break,
     Code,
@@ -59,10 +61,10 @@ pub enum Label {
     Other,
 }
 
-const LABELS: [(Label, &[&str]); 6] = [
-    (Label::Id, &["id"]),
+pub const LABELS: [(Label, &[&str]); 6] = [
+    (Label::Id, &["id", "finding id"]),
     (Label::Severity, &["severity"]),
-    (Label::File, &["file", "files", "file(s)", "file:line", "location"]),
+    (Label::File, &["file", "files", "file(s)", "file:line", "file / line", "location"]),
     (Label::Status, &["status at head", "status"]),
     (Label::Description, &["description", "problem", "issue"]),
     (Label::Fix, &["suggested fix", "fix"]),
@@ -75,7 +77,7 @@ static ID: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Label {
-    fn of(name: &str) -> Self {
+    pub fn of(name: &str) -> Self {
         let is = |known: &&str| known.eq_ignore_ascii_case(name.trim());
         let found = LABELS.iter().find(|(_, names)| names.iter().any(is));
         found
@@ -110,6 +112,9 @@ fn kind(line: &str) -> Kind<'_> {
     {
         return heading;
     }
+    if text.starts_with('|') {
+        return row(text);
+    }
     let item = after_bullet(text);
     let content = item.unwrap_or(text);
     if is_rule(text)
@@ -128,6 +133,30 @@ fn kind(line: &str) -> Kind<'_> {
         }
         _ => Kind::Text,
     }
+}
+
+/// A table may also hold one finding, with a field in each row.
+fn row(line: &str) -> Kind<'_> {
+    let name = |cell: &str| Label::of(cell.trim_matches(['*', ':']));
+    match cells(line).collect::<Vec<_>>()[..] {
+        [label, value]
+            if name(label).is_read()
+                && !name(value).is_read()
+                && !value.eq_ignore_ascii_case("count") =>
+        {
+            Kind::Field { label: name(label), value }
+        }
+        _ => Kind::Row,
+    }
+}
+
+pub fn cells(row: &str) -> impl Iterator<Item = &str> {
+    let row = row.trim();
+    let row = row.strip_prefix('|').unwrap_or(row);
+    let bars = outside_code(row).filter(|&(at, c)| c == '|' && !row[..at].ends_with('\\'));
+    let mut start = 0;
+    let ends = bars.map(|(at, _)| at).chain((!row.ends_with('|')).then_some(row.len()));
+    ends.map(move |end| row[std::mem::replace(&mut start, end + 1)..end].trim())
 }
 
 fn heading(line: &str) -> Option<Kind<'_>> {
@@ -189,6 +218,13 @@ fn field(text: &str) -> Option<(Label, &str)> {
             .last()?,
     };
     Some((label, value.trim()))
+}
+
+/// Every id in `text`.
+pub fn ids(text: &str) -> impl Iterator<Item = &str> {
+    let starts = text.match_indices('F').map(|(at, _)| at);
+    let starts = starts.filter(|&at| !text[..at].ends_with(char::is_alphanumeric));
+    starts.filter_map(|at| Some(ID.captures(&text[at..])?.get(1)?.as_str()))
 }
 
 /// The id that `text` begins with, and what follows its separator.

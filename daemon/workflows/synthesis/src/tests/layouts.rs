@@ -28,7 +28,11 @@ fn an_id_starts_a_finding_in_any_dress() {
 #[test]
 fn a_mention_starts_nothing() {
     let mentions = "F01.2 is related.\n- F01.3: also\n  - **F01.4** too\n**Note** on F01.5";
-    check(&format!("### Minor\n**F01.1: A**\nStatus: open\n{mentions}"), &["F01.1 Minor A"], &[]);
+    check(
+        &format!("### Minor\n**F01.1: A**\nStatus: open\n{mentions}"),
+        &["F01.1 Minor A"],
+        &["unread_findings"],
+    );
 }
 
 #[test]
@@ -60,7 +64,7 @@ fn an_empty_tier_is_quiet_and_an_unread_one_is_not() {
     for empty in ["None.", "**None.**", "- None", "None. But:\n- a remark", "All is well.", ""] {
         check(&format!("### Critical\n{empty}\n### Assessment\n- **Good**"), &[], &[]);
     }
-    for unread in ["- It leaks.", "- **Leak:** in a loop", "| F01.1 | Leak |", "#### Leak\nText."] {
+    for unread in ["- It leaks.", "- **Leak:** in a loop", "| Leak |", "#### Leak\nText."] {
         check(&format!("### Critical\n{unread}"), &[], &["unread_findings"]);
     }
     check("### Critical\n**Issue:** It leaks.", &[], &["unread_findings"]);
@@ -77,7 +81,6 @@ fn code_comments_and_asides_hold_no_findings() {
         format!("- **Fix:** ```md\n{ghost}\n```"),
         format!("<!--\n\n{ghost}\n```\n--> <!-- x -->"),
         format!("### Finding shape\n{ghost}\n### Minor"),
-        format!("## Notes\n{ghost}\n## Code Review (again)\n### Minor"),
         "Mind `<!--` and ```a``` here.".into(),
         "Or <!-- this.\n".into(),
     ];
@@ -87,6 +90,7 @@ fn code_comments_and_asides_hold_no_findings() {
         );
         check(&section, &["F01.1 Minor A", "F01.2 Minor B -->"], &[]);
     }
+    check(&format!("## Notes\n{ghost}"), &[], &["unread_findings"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod filing;
 mod layouts;
 mod lists;
+mod nothing_dropped;
 mod properties;
 
 use std::path::Path;

@@ -13,7 +13,7 @@ use super::{reviews_of, text};
 const TIERS: [&str; 3] = ["Critical", "Important", "Minor"];
 const OPEN: &[&str] =
     &["open", "`Open`", "open — flagged: why?", "partially-addressed-at-1", "odd"];
-const CLOSED: &[&str] = &["resolved-at-HEAD", "**rejected** — no", "deferred - Q-1"];
+const CLOSED: &[&str] = &["resolved-at-HEAD", "**rejected** — no"];
 const STARTS: &[&str] =
     &["##### @ — #", "**@: #**", "- **@** – #", "3. **@ - #**", "- **ID:** `@` — #"];
 const NAMELESS_STARTS: &[&str] = &["**1. #**", "2. **#** text", "- **#** — text", "**C1:** #"];
