@@ -68,6 +68,21 @@ fn a_deletion_that_was_asked_for() {
 }
 
 #[test]
+fn new_spacing_settles_only_a_comment_on_layout() {
+    let respaced = QUEUE.replace(PUSH, "self.waiting.push_back( upload );");
+    let layout = [("reviewer", "Please put spaces inside these parentheses."), LATER];
+    for (conversation, classification, evidence) in [
+        (&layout[..], "RESOLVED", "laid out anew"),
+        (DEFERRAL, "VALID", "but for comments or spacing"),
+    ] {
+        let world = reviewed(conversation);
+        expect(&world, "VALID", "unchanged");
+        world.commit("Tidy", &[(QUEUE_PATH, &respaced)]);
+        expect(&world, classification, evidence);
+    }
+}
+
+#[test]
 fn a_todo_that_came_and_went() {
     let world = World::new();
     let noted = QUEUE.replace(PUSH, &format!("// TODO: set a limit\n        {PUSH}"));

@@ -30,7 +30,7 @@ pub fn draft(checked: &Checked, commit: Option<&str>) -> Write {
     facts.extend(finding.assignee.iter().map(|login| format!("**Assignee:** {}", inline(login))));
     facts.push(format!("**Signal:** {}, {} confidence", finding.signal, finding.confidence));
 
-    let mut blocks = vec!["A review put this off, and the code does not show it done.".into()];
+    let mut blocks = vec!["This comes from a review, and the code does not show it done.".into()];
     blocks.extend(conversation(checked));
     blocks.extend([inline(&finding.impact), bullets(facts), "**Evidence**".into()]);
     let opinion =

@@ -7,14 +7,14 @@ use docket_reviews::pull::Pull;
 use regex::Regex;
 
 use super::body::Body;
-use super::conversation::{Turn, Verdict};
+use super::conversation::{Statement, Turn, Verdict};
 use super::cue::Cue;
 use super::layout::{Item, Label, Place};
 use super::model::Model;
 use super::points::{Point, Points, Target};
 use super::remarks::Passage;
 use super::text::{regex, words};
-use super::{Triage, features};
+use super::{Triage, features, unheeded};
 use crate::candidate::{Origin, Spot};
 
 /// "Items 1, 3 and 4", "#2", "(2)", "C1", "the second point", or numbers that a verb follows.
@@ -108,7 +108,11 @@ pub fn find<'a>(
             .collect();
         for saying in items.into_iter().chain(prose) {
             let mut is_first = true;
-            for (point, turn) in answered(triage, pull, body, &saying, points) {
+            let answered = answered(triage, pull, body, &saying, points).into_iter();
+            for (point, turn) in answered.filter(|(point, turn)| {
+                turn.verdict == Some(Verdict::Deferred)
+                    || may_close(pull, body, &saying, point, turn)
+            }) {
                 let answered = match point.target {
                     Target::Item(position, at) => Some(
                         bodies[position]
@@ -125,6 +129,31 @@ pub fn find<'a>(
         }
     }
     answers
+}
+
+/// To close a point wrongly hides debt, so it takes plain words from somebody who would know.
+fn may_close(pull: &Pull, body: &Body, saying: &Saying, point: &Point, said: &Turn) -> bool {
+    const UNFINISHED: [&str; 11] = [
+        "not", "never", "except", "need", "needs", "still", "will", "yet", "remain", "remains",
+        "should",
+    ];
+    let speaker = &body.whole;
+    let would_know = speaker.comment.is_by_the_team()
+        || speaker.is_author
+        || speaker.is_bot
+        || speaker.is_by(point.comment.author.as_deref());
+    let is_labelled = saying.item.is_some_and(|item| item.tags.fate.is_some());
+    let is_open = |it: &Statement| match said.verdict {
+        _ if it.sentence.is_question() => true,
+        Some(Verdict::Done) => it.mentions(&UNFINISHED),
+        _ => it.sentence.words.windows(2).any(|pair| {
+            pair[0].text == "not" && pair[1].is_any(&["think", "believe", "agree", "sure"])
+        }),
+    };
+    // A description tells what the change does, which may be just what a finding disputes.
+    let is_account =
+        body.is_description() && (!is_labelled || unheeded::is_after_merge(pull, point.comment));
+    would_know && !is_account && (is_labelled || !said.statements.iter().any(is_open))
 }
 
 /// The points that `saying` answers, each with what it says of that one.
@@ -191,7 +220,8 @@ fn answered<'p, 'a>(
         is_earlier(point) && is_open(point) && (is_pointed || triage.reader.is_bot(point.comment))
     };
     let mut meant: Vec<_> = points.linked_in(saying.text).filter(|it| is_earlier(it)).collect();
-    if meant.is_empty() {
+    let is_linked = !meant.is_empty();
+    if !is_linked {
         meant = points.described_by(saying.text, place.as_ref(), may_be);
     }
     // "2. Will do later" repeats the number alone.
@@ -199,6 +229,10 @@ fn answered<'p, 'a>(
         saying.item.is_some_and(|it| crate::terms::of_subject(&it.concern.text).iter().len() <= 4);
     if meant.is_empty() && is_terse {
         meant.extend(saying.item.and_then(|item| numbered(item.number.as_ref()?)));
+    }
+    // A line or a number alone does not show that "Fixed the typo" is about it.
+    if let Some(item) = saying.item.filter(|_| verdict == Verdict::Done && !is_linked) {
+        meant.retain(|point| !points.is_unrelated(point, &item.concern.text));
     }
     meant
         .into_iter()

@@ -7,7 +7,8 @@ use docket_reviews::pull::{Comment, Pull, Thread};
 
 use super::answers::Answer;
 use super::concern::Concern;
-use super::conversation::Turn;
+use super::conversation::{Statement, Turn};
+use super::cue::Cue;
 use super::describe::Case;
 use super::layout::{Item, Label, Layout, Place};
 use super::remarks::Passage;
@@ -22,7 +23,10 @@ pub struct Body<'a> {
     pub layout: Layout,
     /// Its prose. What the layout has labelled is none.
     pub passages: Vec<Passage<'a>>,
+    /// The first line of each paragraph and list entry, prose or not.
+    paragraphs: Vec<u32>,
     pub is_dismissed: bool,
+    pub is_foreign: bool,
 }
 
 impl<'a> Body<'a> {
@@ -38,25 +42,38 @@ impl<'a> Body<'a> {
         let all = spots.map(|(spot, comment, is_dismissed)| {
             let whole = triage.reader.turn(pull, comment);
             let layout = Layout::of(&comment.body, &triage.markers);
-            let labelled = layout.items.iter().filter(|item| !is_prose(item)).map(|it| &it.lines);
-            let mut taken = vec![false; comment.body.lines().count() + 2];
-            for line in labelled.chain(&layout.furniture).cloned().flatten() {
-                taken.get_mut(line as usize).into_iter().for_each(|it| *it = true);
-            }
             let mut passages = Passage::all(&whole);
-            let is_folded = layout.items.iter().any(Item::is_folded);
+            let paragraphs = passages.iter().map(|it| *it.lines.start()).collect();
+            let (claims, is_description) =
+                (claims(&layout, comment), std::ptr::eq(comment, description));
+            let is_free = |said: &Statement| match claims[said.sentence.line as usize] {
+                Claim::None => true,
+                // A template's checklist is no promise.
+                Claim::Checkbox if is_description => false,
+                Claim::Loose | Claim::Checkbox => !whole.is_bot && sends_on(said),
+                Claim::Firm => false,
+            };
+            let is_generated = whole.is_bot && layout.items.iter().any(Item::is_folded);
             passages.retain(|it| {
-                !is_folded
-                    && it.turn.statements.iter().any(|said| !taken[said.sentence.line as usize])
-                    && !it.turn.is_foreign()
+                !is_generated && it.turn.statements.iter().any(is_free) && !it.turn.is_foreign()
             });
-            Self { spot, whole, layout, passages, is_dismissed }
+            let is_foreign = !layout.items.is_empty() && whole.is_foreign();
+            Self { spot, whole, layout, passages, paragraphs, is_dismissed, is_foreign }
         });
         all.collect()
     }
 
     pub fn origin(&self, line: u32) -> Origin {
         Origin { spot: self.spot.on_line(line), url: self.whole.comment.url.clone() }
+    }
+
+    /// Where the paragraph starts whose first item is on `line`, if that is further up. A paragraph's
+    /// id does not depend on whether a label is seen in it.
+    pub fn paragraph_opened_by(&self, line: u32) -> Option<u32> {
+        let start = *self.paragraphs[..self.paragraphs.partition_point(|&it| it <= line)].last()?;
+        let items = &self.layout.items;
+        let first = items.get(items.partition_point(|it| *it.lines.end() < start))?;
+        (start < line && *first.lines.start() == line && first.announcer.is_none()).then_some(start)
     }
 
     pub fn is_description(&self) -> bool {
@@ -82,12 +99,48 @@ impl<'a> Body<'a> {
     }
 }
 
-/// An entry that nothing labels is read like any other sentence.
-fn is_prose(item: &Item) -> bool {
-    item.tags.fate.is_none()
-        && !item.is_row
-        && !item.is_folded()
-        && item.tags.group != Some(Label::Aside)
+/// How far the layout has settled what a line is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    /// An entry that nothing labels is read like any other sentence.
+    None,
+    /// It stands in a summary, or opens with "Done.", and may yet put something off.
+    Loose,
+    Checkbox,
+    Firm,
+}
+
+/// By line, from 1.
+fn claims(layout: &Layout, comment: &Comment) -> Vec<Claim> {
+    let lines: Vec<_> = comment.body.lines().collect();
+    let of_items = layout.items.iter().map(|item| {
+        let claim = match item.tags.fate {
+            _ if item.is_row || item.is_folded() => Claim::Firm,
+            Some(Label::Done) if item.has_own_fate && !item.said.contains("~~") => Claim::Loose,
+            Some(_) => Claim::Firm,
+            None if item.tags.group == Some(Label::Aside) => Claim::Loose,
+            None => Claim::None,
+        };
+        (&item.lines, claim)
+    });
+    let of_furniture = layout.furniture.iter().map(|range| {
+        let is_unticked =
+            lines.get(*range.start() as usize - 1).is_some_and(|it| it.contains("[ ]"));
+        (range, if is_unticked { Claim::Checkbox } else { Claim::Firm })
+    });
+    let mut claims = vec![Claim::None; lines.len() + 2];
+    for (range, claim) in of_items.chain(of_furniture) {
+        for own in claims.iter_mut().take(*range.end() as usize + 1).skip(*range.start() as usize) {
+            *own = claim.max(*own);
+        }
+    }
+    claims
+}
+
+/// Whether somebody promises or wishes work for another pull request or a ticket.
+fn sends_on(said: &Statement) -> bool {
+    let cues = &said.cues;
+    cues.name_a_place() && !cues.end_in_doing_it() && !cues.has(Cue::Past)
 }
 
 impl Triage {
@@ -119,7 +172,7 @@ impl Triage {
                     || it.answered == Some(body.spot.on_line(*lines.start()))
             })
         };
-        let mut report = unheeded::report(pull, body);
+        let mut report = unheeded::report(pull, body, &self.reader);
         let free = passages.iter().filter(|passage| !is_taken(&passage.lines));
         let found = free.filter_map(|passage| {
             let line = *passage.lines.start();

@@ -41,9 +41,19 @@ pub fn severity(mark: &str) -> Option<Severity> {
     levels.find(|(_, marks)| marks.iter().any(|own| own == mark)).map(|(severity, _)| severity)
 }
 
+/// A finding's title may hold the same words, but it says more, or names code.
 pub fn is_aside(title: &str) -> bool {
+    const MOST_WORDS_BEFORE: usize = 1;
+    const MOST_WORDS_AFTER: usize = 4;
     let title = title.to_lowercase();
-    all().flat_map(|bot| &bot.asides).any(|part| title.contains(part))
+    let count = |text| docket_text::words(text).filter(|word| *word != "a").count();
+    let has_file = title.split('.').skip(1).any(|it| it.starts_with(char::is_alphabetic));
+    let mut parted = all().flat_map(|bot| &bot.asides).filter_map(|part| title.split_once(part));
+    !has_file
+        && !title.contains('`')
+        && parted.any(|(before, after)| {
+            count(before) <= MOST_WORDS_BEFORE && count(after) <= MOST_WORDS_AFTER
+        })
 }
 
 pub fn is_footer(line: &str) -> bool {

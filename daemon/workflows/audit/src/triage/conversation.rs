@@ -1,5 +1,7 @@
 //! Comments as turns in a conversation: who speaks, and what each sentence does.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use docket_reviews::pull::{Comment, Pull, references};
@@ -130,14 +132,14 @@ fn cues(pull: &Pull, sentence @ Sentence { text, words, .. }: &Sentence) -> Cues
     if sentence.is_question() {
         return cues;
     }
+    let ours = LazyCell::new(|| {
+        references::find(text, pull.repository()).iter().map(|it| it.number).collect::<HashSet<_>>()
+    });
     let is_ahead = |word: &Word| {
         let written = &text[word.span.clone()];
         let is_new = |key| !pull.title.contains(key) && !pull.body.contains(key);
         match references::find(written, None).first() {
-            Some(named) => {
-                let ours = references::find(text, pull.repository());
-                named.number > pull.number && ours.iter().any(|it| it.number == named.number)
-            }
+            Some(named) => named.number > pull.number && ours.contains(&named.number),
             None => word.text == ISSUE && references::tracker_keys(written).any(is_new),
         }
     };

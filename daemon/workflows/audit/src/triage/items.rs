@@ -81,7 +81,7 @@ impl Triage {
             }
             let answer = answers::last(answers, Target::Item(position, at));
             let Some(mut candidate) = self.of_item(pull, body, item, answer) else { continue };
-            if item.tags.fate.is_some() {
+            if item.tags.fate.is_some() && !body.whole.is_bot {
                 candidates.push(candidate);
                 continue;
             }
@@ -120,15 +120,14 @@ impl Triage {
         answer: Option<&Answer>,
     ) -> Option<Candidate> {
         let is_open = item.tags.is_left() || (item.is_row && item.tags.fate.is_none());
-        let is_own_word =
-            is_open && item.says_what() && !body.whole.is_bot && !body.whole.is_foreign();
+        let is_own_word = is_open && item.says_what() && !body.whole.is_bot && !body.is_foreign;
         let own = self.reader.passage(
             pull,
             body.whole.comment,
             if is_own_word { &item.said } else { "" },
         );
-        let unanswered =
-            item.unanswered_confidence(body.whole.is_bot).filter(|_| item.tags.fate.is_none());
+        let is_raised = item.tags.fate.is_none() || (body.whole.is_bot && item.tags.is_left());
+        let unanswered = item.unanswered_confidence(body.whole.is_bot).filter(|_| is_raised);
         let (turn, confidence) = match answer.and_then(|it| it.turn.verdict) {
             Some(Verdict::Deferred) => (1, Confidence::High),
             Some(_) => {
@@ -141,8 +140,10 @@ impl Triage {
             },
             None => (0, unanswered?),
         };
-        let statement = own.statements.iter().position(|said| said.cues.deferral().is_some());
-        let phrase = statement.and_then(|at| own.statements[at].cues.deferral()?.phrase());
+        let turns: Vec<Turn> = [own].into_iter().chain(answer.map(|it| it.turn.clone())).collect();
+        let deferring = &turns[turn].statements;
+        let statement = deferring.iter().position(|said| said.cues.deferral().is_some());
+        let phrase = statement.and_then(|at| deferring[at].cues.deferral()?.phrase());
         let judgement = Judgement {
             turn,
             phrase,
@@ -152,10 +153,11 @@ impl Triage {
         // Threads come first in a report, as they have code to show.
         let judgement = Judgement { confidence: confidence.max(Confidence::Medium), ..judgement };
 
-        let turns: Vec<Turn> = [own].into_iter().chain(answer.map(|it| it.turn.clone())).collect();
         let line = *item.lines.start();
+        let named_by =
+            item.announcer.or(is_own_word.then(|| body.paragraph_opened_by(line)).flatten());
         let case = Case {
-            origin: body.origin(item.announcer.unwrap_or(line)),
+            origin: body.origin(named_by.unwrap_or(line)),
             anchor: item.tags.place.as_ref().map(|place| place.anchor()),
             concern: item.concern.clone(),
             quoted: &if turn == 0 { item.said.clone() } else { turns[turn].text() },
@@ -163,7 +165,7 @@ impl Triage {
             judgement,
         };
         let mut candidate = case.into_candidate(pull, &self.markers);
-        candidate.duplicates.extend(item.announcer.map(|_| body.origin(line)));
+        candidate.duplicates.extend(named_by.map(|_| body.origin(line)));
         candidate.duplicates.extend(answer.and_then(Answer::alias));
         if let Some(answer) = answer.filter(|_| turn == 0) {
             let is_done = answer.turn.verdict == Some(Verdict::Done);
@@ -189,8 +191,23 @@ fn is_overtaken(body: &Body, bodies: &[Body]) -> bool {
         let is_blanket = whole.statements.len() <= LONGEST_BLANKET_REPLY
             && whole.statements.iter().all(|it| it.cues.deferral().is_none());
         let says_all = whole.statements.iter().any(|it| {
+            let names_nothing = || {
+                let (_, labelled) =
+                    Label::among(&it.sentence.words).unwrap_or((Label::Done, Vec::new()));
+                let unlabelled = it
+                    .sentence
+                    .words
+                    .iter()
+                    .enumerate()
+                    .filter(|(at, _)| labelled.get(*at) != Some(&true));
+                let mut words = unlabelled
+                    .map(|(_, word)| word)
+                    .filter(|it| !it.is_boundary() && !it.is_any(&[COMMIT]));
+                words.all(|word| crate::terms::of_subject(&word.text).iter().len() == 0)
+            };
             it.says_done()
-                && (it.sentence.word_count() <= 4
+                && !it.mentions(&["except", "not", "but"])
+                && ((it.sentence.word_count() <= 4 && names_nothing())
                     || it.mentions(&[
                         "all",
                         "everything",

@@ -38,6 +38,8 @@ mod unheeded;
 mod vocabulary;
 mod wording;
 
+use std::collections::HashSet;
+
 use docket_proto::{Confidence, Signal};
 use docket_reviews::pull::{Pull, Thread};
 use serde::{Deserialize, Serialize};
@@ -96,8 +98,12 @@ impl Triage {
             }
         }
         for (position, body) in bodies.iter().enumerate() {
+            let first = candidates.len();
             self.add_items(pull, (position, &bodies), (&points, &answers), &mut candidates);
-            candidates.extend(self.remarks(pull, body, &answers));
+            let lines: HashSet<_> =
+                candidates[first..].iter().map(|it| it.origin.spot.line()).collect();
+            let remarks = self.remarks(pull, body, &answers).into_iter();
+            candidates.extend(remarks.filter(|it| !lines.contains(&it.origin.spot.line())));
         }
         // A settled thread must not take an open one with it.
         let settled: Vec<_> = candidates.extract_if(.., |it| settled::is_settled(it)).collect();

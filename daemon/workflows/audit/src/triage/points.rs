@@ -125,6 +125,12 @@ impl<'a> Points<'a> {
         alike.into_iter().find(|point| self.score(point, &said, None) >= LEAST_SCORE)
     }
 
+    /// Whether `text` names things, and none of those that `point` does.
+    pub fn is_unrelated(&self, point: &Point, text: &str) -> bool {
+        let said = terms::of_subject(first_chars(text, TEXT_READ));
+        said.iter().len() > 0 && self.score(point, &said, None) == 0
+    }
+
     fn score(&self, point: &Point, said: &TermSet, place: Option<&Place>) -> usize {
         let [headline, whole] = point.terms.get_or_init(|| {
             let read = || Concern::of_comment(&point.comment.body, self.markers);

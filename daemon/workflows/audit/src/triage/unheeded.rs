@@ -5,7 +5,7 @@ use docket_reviews::pull::{Comment, Pull, Thread};
 
 use super::body::Body;
 use super::concern::Concern;
-use super::conversation::Turn;
+use super::conversation::{Reader, Turn};
 use super::cue::Cue;
 use super::marker::Markers;
 use super::text::prose::{self, Sentence};
@@ -37,7 +37,7 @@ pub fn thread<'a>(
     let is_late = is_after_merge(pull, opening.comment);
     // Lines that changed after a finding were most often changed to suit it.
     let is_over = (thread.is_outdated == Some(true) && !is_late)
-        || turns.iter().any(|turn| turn.has(Cue::Withdrawal) || turn.comment.body.contains("✅ "))
+        || turns.iter().any(|turn| turn.has(Cue::Withdrawal) || is_ticked_off(turn.comment))
         || turns[1..].iter().any(Turn::says_done);
     let Concern { text, marks, .. } =
         (!is_over).then(|| Concern::of_comment(&opening.comment.body, markers))?;
@@ -51,15 +51,28 @@ pub fn thread<'a>(
     is_grave.then_some(Judgement { phrase: Some("unanswered"), ..unanswered })
 }
 
+/// Bots edit such a line into a finding that a later commit has dealt with.
+fn is_ticked_off(comment: &Comment) -> bool {
+    let mut ticks = comment
+        .body
+        .lines()
+        .filter_map(|line| line.trim_start_matches(['*', '_', ' ']).strip_prefix('✅'));
+    ticks.any(|rest| {
+        let rest = rest.trim_start_matches(['*', '_', ' ']);
+        ["Addressed", "Resolved", "Confirmed", "Fixed"].iter().any(|word| rest.starts_with(word))
+    })
+}
+
 /// The line of the passage in which a person reports a fault after the merge, as the last word.
-pub fn report(pull: &Pull, body: &Body) -> Option<u32> {
+pub fn report(pull: &Pull, body: &Body, reader: &Reader) -> Option<u32> {
     let own = &body.whole;
     if own.is_bot || !is_after_merge(pull, own.comment) {
         return None;
     }
     let is_reply = |it: &Comment| {
         it.created_at > own.comment.created_at
-            && !it.author.as_ref().is_some_and(|it| it.ends_with("[bot]"))
+            && !reader.is_bot(it)
+            && (!own.is_by(it.author.as_deref()) || takes_back(&reader.turn(pull, it)))
     };
     // Whoever names a commit or another pull request has the fix in hand.
     let is_in_hand =
@@ -70,7 +83,13 @@ pub fn report(pull: &Pull, body: &Body) -> Option<u32> {
     (!is_in_hand && !pull.all_comments().any(is_reply)).then(|| *passage.lines.start())
 }
 
-fn is_after_merge(pull: &Pull, comment: &Comment) -> bool {
+fn takes_back(turn: &Turn) -> bool {
+    turn.says_done()
+        || turn.has(Cue::Withdrawal)
+        || turn.statements.iter().any(|it| it.mentions(&[NUMBER, PULL, COMMIT]))
+}
+
+pub fn is_after_merge(pull: &Pull, comment: &Comment) -> bool {
     pull.merged_at.is_some_and(|merged_at| comment.created_at > merged_at)
 }
 

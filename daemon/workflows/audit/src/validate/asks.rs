@@ -53,6 +53,11 @@ static DOCUMENTATION: LazyLock<Regex> = LazyLock::new(|| {
         r"docs?|docstrings?|document\w*|comments?|readme|changelog|explain\w*|mention\w*|clarif\w+|wording|typos?|describ\w+",
     )
 });
+static LAYOUT: LazyLock<Regex> = LazyLock::new(|| {
+    words(
+        r"(?:new|own|separate|same|one|single|long) line|line ?(?:breaks?|length)|too long|white ?space|spacing|spaces?|formatt\w+|reformat\w*|re-?wrap\w*",
+    )
+});
 static TODO: LazyLock<Regex> = LazyLock::new(|| words("todo|fixme"));
 
 fn words(alternatives: &str) -> Regex {
@@ -73,6 +78,7 @@ pub struct Asks {
     pub wants_addition: bool,
     pub wants_renaming: bool,
     pub wants_documentation: bool,
+    pub wants_layout: bool,
     pub speaks_of_todo: bool,
     /// A long reply came before the deferral, so what was put off may not be the first request.
     pub has_drifted: bool,
@@ -140,6 +146,7 @@ impl Asks {
             }),
             wants_addition: topic.iter().any(|parts| ADDITION.is_match(&parts.prose)),
             wants_renaming: RENAMING.is_match(&concern.prose),
+            wants_layout: LAYOUT.is_match(first_chars(&concern.prose, DOCUMENTATION_REACH)),
             speaks_of_todo: all().flat_map(Parts::texts).any(|text| TODO.is_match(text)),
             has_drifted: new_point.is_some(),
             partly_done: new_point.is_some()

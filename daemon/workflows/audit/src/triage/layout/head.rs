@@ -66,6 +66,8 @@ pub struct Head {
     /// A badge or an emoji gave its severity.
     pub has_icon: bool,
     pub label: Option<Label>,
+    /// A word gave its label, and not only an icon.
+    pub is_label_worded: bool,
     pub opens_with_label: bool,
     /// A place that is a field of its own, and not a part of the words.
     pub place: Option<Place>,
@@ -129,10 +131,18 @@ impl Head {
                 && words.is_none()
                 && Place::spelled(field).is_none()
                 && markers.of_field(field).severity.is_none();
+            // As in "slow, rejected, or lost".
+            let is_enumerated = words.is_some()
+                && (before.ends_with(',')
+                    || (before.ends_with('(') && text[span.end..].starts_with(',')))
+                && !field.contains(' ')
+                && matches!(Label::of(field, |_| false), Some(Label::Done | Label::Declined));
             let is_tag = !field.contains(char::is_alphanumeric)
                 || is_key
                 || field == "link"
-                || (!is_clause && self.take_tag(field, before, is_value, words.is_none(), markers))
+                || (!is_clause
+                    && !is_enumerated
+                    && self.take_tag(field, before, is_value, words.is_none(), markers))
                 || is_category;
             // What a label has in brackets only glosses it.
             let is_gloss = words.is_none() && self.is_labelled() && before.ends_with('(');
@@ -225,6 +235,7 @@ impl Head {
             // A word overrules an icon, and of two words the more telling counts.
             let earlier = self.label.filter(|_| before.contains(char::is_alphabetic));
             self.label = earlier.into_iter().chain([label]).min();
+            self.is_label_worded = true;
         }
         label.is_some() || severity.is_some()
     }

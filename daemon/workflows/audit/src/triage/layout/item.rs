@@ -234,7 +234,8 @@ impl Draft {
         let is_opening = self.body.is_empty()
             && (head.is_tags()
                 || line.title.trim_end_matches('.') == head.title.trim_end_matches('.'));
-        if line.is_tags() || is_opening || line.label.is_some_and(Label::is_fate) {
+        let tells_fate = line.is_label_worded && line.label.is_some_and(Label::is_fate);
+        if line.is_tags() || is_opening || tells_fate {
             let is_weak = line.text.to_lowercase().contains("issue") && !is_opening;
             head.marks = if is_weak { head.marks } else { head.marks.or(line.marks) };
             head.label = head.label.or(line.label.filter(|it| it.is_fate()));

@@ -330,7 +330,10 @@ impl Scan<'_> {
             self.layout.items.last().is_none_or(|it| it.lines.start() < lines.start());
         match draft.finish(self.markers) {
             Some(item) if is_own_line => self.layout.items.push(item),
-            Some(_) => {}
+            Some(item) => {
+                let first = self.layout.items.last_mut().into_iter();
+                first.for_each(|first| first.concern.text += &format!("\n\n{}", item.concern.text));
+            }
             None => self.layout.furniture.push(lines),
         }
     }

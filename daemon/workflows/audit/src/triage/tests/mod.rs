@@ -3,6 +3,7 @@
 mod bodies;
 mod bots;
 mod descriptions;
+mod kept;
 mod robustness;
 mod signals;
 mod tickets_and_claims;

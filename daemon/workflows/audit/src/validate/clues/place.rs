@@ -106,6 +106,11 @@ fn surviving(facts: &Facts<'_>, now: &CodeLocation, events: &[Event]) -> Vec<Clu
             let text = format!("The commented code was {verb}, last in {}.", named(commit));
             clue(Lean::Owed(lean), text).by(commit)
         }
+        (None, Some(_)) if merged.is_some() && !is_as_merged && facts.asks.wants_layout => {
+            let text =
+                "The comment is about layout, and the lines were laid out anew after the merge.";
+            clue(Lean::Done(Low), text.into())
+        }
         (None, Some(landing))
             if facts
                 .line_history

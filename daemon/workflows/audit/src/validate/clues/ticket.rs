@@ -11,6 +11,7 @@ use super::later_work::is_about_it;
 use super::named;
 use super::record::{has_changed_since_merge, other_pull};
 use crate::candidate::{ClaimKind, Ticket};
+use crate::validate::asks::calls_unfinished;
 use crate::validate::facts::Facts;
 use crate::validate::verdict::{Clue, Lean};
 
@@ -80,7 +81,11 @@ fn of_key<'a>(facts: &Facts<'a>, key: &str) -> Option<Fate<'a>> {
     };
     let fates = works.map(|(commit, title, text)| {
         let is_closed = closing::precedes(text, key);
+        let is_left = |text: &str| {
+            text.match_indices(key).any(|(at, _)| calls_unfinished(text, at..at + key.len()))
+        };
         let (lean, what) = match facts.distance_of(commit) {
+            _ if is_left(title) || is_left(text) => (Lean::Neither, "names it as still to be done"),
             _ if does_it(facts, commit, title) => (
                 Lean::Done(if is_closed { High } else { Medium }),
                 "names it and changes the place",
