@@ -82,7 +82,9 @@ fn an_enterprise_host_gets_its_own_token_and_path() {
     world.set("GH_TOKEN", "for-github-com");
     world.set("GH_ENTERPRISE_TOKEN", TOKEN);
     assert_eq!(ids(&world.json(&["audit"])), ["r101"]);
-    assert!(world.github.requests().iter().all(|request| request.path == "/api/graphql"));
+    assert!(world.github.requests().iter().all(
+        |request| request.path == "/api/graphql" || request.path.starts_with("/api/v3/repos/")
+    ));
 }
 
 #[test]

@@ -25,6 +25,7 @@ fn a_dismissal_reaches_a_colleague_with_a_new_index() {
     let expected = json!({
         "format_version": 1, "decision": "dismissed", "reason": "Bounded upstream", "who": "maintainer",
         "when": "2030-01-02T03:04:05Z", "url": "https://github.com/acme/widgets/pull/1#discussion_r101",
+        "aliases": ["r102"],
     });
     assert_eq!(saved, expected);
     assert_eq!(ids(&world.json(&["list"])), [""; 0]);
@@ -63,8 +64,9 @@ fn a_decision_holds_under_any_id_of_a_merged_finding() {
         Pull::merged(2, &world.commit("Other", &[])).thread(QUEUE_PATH, QUEUE, PUSH, DEFERRAL),
     );
     world.audit();
-    let by_hand = "\u{feff}{\"format_version\": 1, \"decision\": \"dismissed\",\r\n\"who\": \"a\", \"when\": \"2026-01-01\"}";
-    world.write(".docket/decisions/R201.JSON", by_hand);
+    let by_hand = "\u{feff}{\"format_version\": 1, \"decision\": \"dismissed\",\r\n\"who\": \"a\", \"when\": \"TODAY\"}";
+    let today = days_ago(0).strftime("%F").to_string();
+    world.write(".docket/decisions/R201.JSON", &by_hand.replace("TODAY", &today));
     assert_eq!(ids(&world.json(&["list"])), [""; 0]);
     world.docket(&["reopen", "r101"]).ok();
     assert_eq!(ids(&world.json(&["list"])), ["r101"]);

@@ -67,6 +67,38 @@ fn each_worktree_sees_the_shared_threads_at_its_own_head() {
 }
 
 #[test]
+fn a_path_in_a_nested_worktree_is_asked_about_there() {
+    let world = World::with_debt();
+    world.audit();
+    world.git(&["worktree", "add", "--quiet", "--detach", ".claude/worktrees/fix"]);
+    let nested = ".claude/worktrees/fix/src/queue.rs";
+    assert_eq!(ids(&world.json(&["list", nested])), ["r101"]);
+    let both = world.json(&["list", QUEUE_PATH, nested]);
+    assert_eq!(
+        [0, 1]
+            .map(|at| both["findings"][at]["path"].clone())
+            .iter()
+            .filter(|it| **it == nested)
+            .count(),
+        1
+    );
+    let answer = crate::mcp::Host::start(&world).call("get_findings", json!({"paths": [nested]}));
+    assert_has(answer, "r101");
+}
+
+#[test]
+fn changed_leaves_gits_index_alone() {
+    let world = World::with_debt();
+    world.audit();
+    let touched = std::fs::File::open(world.clone.join(QUEUE_PATH)).unwrap();
+    touched.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30)).unwrap();
+    let index = || std::fs::read(world.clone.join(".git/index")).unwrap();
+    let before = index();
+    assert_eq!(ids(&world.json(&["list", "--changed"])), [""; 0]);
+    assert_eq!(index(), before);
+}
+
+#[test]
 fn show_has_the_conversation_and_the_code_then_and_now() {
     let world = World::with_debt();
     world.commit("Move", &[(QUEUE_PATH, ""), ("lib/queue.rs", &format!("\n{QUEUE}"))]);

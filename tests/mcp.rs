@@ -5,7 +5,7 @@ mod tools;
 
 use serde_json::json;
 
-use self::host::Host;
+pub use self::host::Host;
 use crate::support::*;
 
 #[test]

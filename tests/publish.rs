@@ -263,7 +263,7 @@ fn nothing_is_written_for_a_dismissed_finding_or_without_a_sync() {
     let world = World::with_debt();
     world.audit();
     world.docket(&["audit", "--post", "--offline"]).exits(2);
-    world.github.fail([Fault::Hang; 3]);
+    world.github.fail([Fault::Hang; 5]);
     world.set("DOCKET_HTTP_TIMEOUT", "1");
     assert_has(world.docket(&BOTH).exits(3).stderr, "Nothing was written to GitHub");
     world.unset("DOCKET_HTTP_TIMEOUT");

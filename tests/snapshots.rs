@@ -36,7 +36,10 @@ fn export_then_import_gives_the_same_findings() {
         Pull::open(3).review("reviewer", "Please add a test for the retry path in a follow-up PR."),
     );
     let synced = world.audit();
-    assert_eq!((ids(&synced), &synced["counts"]["resolved"]), (vec!["v301-1", "r101"], &json!(1)));
+    assert_eq!(
+        (line_ids(&synced), &synced["counts"]["resolved"]),
+        (vec!["v301-1", "r101"], &json!(1))
+    );
     assert_eq!(exported(&world), ["pr_1.json", "pr_3.json"]);
 
     world.docket(&["daemon", "stop"]).ok();
@@ -172,6 +175,21 @@ fn a_snapshot_that_was_cut_short_is_incomplete() {
     snapshot["reviewThreads"]["pageInfo"] = json!({"hasNextPage": true, "endCursor": "x"});
     world.write("../in/pr_1.json", &snapshot.to_string());
     assert_has(world.docket(&["audit", "--from", "../in"]).exits(3).stderr, "only the first page");
+}
+
+#[test]
+fn a_snapshot_without_its_texts_or_its_threads_is_incomplete() {
+    let (world, pull) = with_snapshot();
+    let (mut textless, mut empty) = (pull.snapshot(), pull.snapshot());
+    textless["reviewThreads"]["nodes"][0]["comments"]["nodes"][1]
+        .as_object_mut()
+        .unwrap()
+        .remove("body");
+    empty["reviewThreads"] = json!({"totalCount": 150, "nodes": []});
+    for (snapshot, cause) in [(textless, "no `body`"), (empty, "only the first page")] {
+        world.write("../in/pr_1.json", &snapshot.to_string());
+        assert_has(world.docket(&["audit", "--from", "../in"]).exits(3).stderr, cause);
+    }
 }
 
 #[test]

@@ -148,5 +148,5 @@ fn a_list_notices_every_way_in_which_head_or_the_remote_changes() {
     assert_eq!(after(&["update-ref", "refs/heads/main", &second])["commit"], second);
     assert_eq!(after(&["checkout", "--quiet", "--detach", &first])["commit"], first);
     let elsewhere = after(&["remote", "set-url", "origin", "https://github.com/acme/other"]);
-    assert_eq!(ids(&elsewhere), [""; 0]);
+    assert_has(&elsewhere["warnings"], "The remote has changed");
 }

@@ -38,27 +38,27 @@ fn every_list_is_read_to_its_end() {
         (&audit["counts"]["prs_scanned"], &audit["counts"]["threads_examined"]),
         (&json!(131), &json!(106))
     );
-    let mut found = ids(&audit);
+    let mut found = line_ids(&audit);
     found.sort_unstable();
     assert_eq!(found, ["c20529-1", "r20421", "v20528-1"]);
 }
 
 #[test]
-fn nothing_new_is_one_request_and_a_fresh_audit_is_none() {
+fn nothing_new_is_two_requests_and_a_fresh_audit_is_none() {
     let world = World::with_debt();
     world.github.put(Pull::open(2).updated(Timestamp::now()));
     world.github.put_issue(3, None);
     world.docket(&["sync"]).ok();
     world.github.requests();
 
-    assert_eq!(world.json(&["sync"])["requests"], 1);
-    assert_eq!(world.github.requests().len(), 1);
+    assert_eq!(world.json(&["sync"])["requests"], 2);
+    assert_eq!(world.github.requests().len(), 2);
     world.docket(&["audit", "all"]).ok();
     assert_eq!(world.github.requests().len(), 0);
 
     world.set("DOCKET_NOW", (Timestamp::now() + jiff::SignedDuration::from_secs(90)).to_string());
     world.docket(&["audit", "all"]).ok();
-    assert_eq!(world.github.requests().len(), 1);
+    assert_eq!(world.github.requests().len(), 2);
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_fork_is_audited_upstream_until_it_merges_something_itself() {
     world.git(&["remote", "set-url", "origin", "git@github.com:contributor/widgets.git"]);
     let audit = world.audit();
     assert_eq!((ids(&audit), &audit["coverage"]["repository"]), (vec!["r101"], &json!(REPOSITORY)));
-    assert_eq!(world.json(&["sync"])["requests"], 1);
+    assert_eq!(world.json(&["sync"])["requests"], 2);
 
     world.github.put_in("contributor/widgets", Pull::merged(7, &world.commit("Ours", &[])));
     let synced = world.json(&["sync"]);
@@ -204,16 +204,16 @@ fn a_late_edit_costs_one_further_request() {
 
     let edited = pull.edited_after_merge("stranger", "NONE");
     let by_stranger = json!({"editor": "stranger", "isByTheTeam": false});
-    assert_eq!(late_edit_after(edited.clone()), (by_stranger, 3));
+    assert_eq!(late_edit_after(edited.clone()), (by_stranger, 5));
 
     // Nothing but the editor differs.
     let updated_at = edited.fields["updatedAt"].clone();
     let edited = edited.edited_after_merge_by("reviewer").with("updatedAt", updated_at);
     let by_reviewer = json!({"editor": "reviewer", "isByTheTeam": true});
-    assert_eq!(late_edit_after(edited.clone()), (by_reviewer, 2));
+    assert_eq!(late_edit_after(edited.clone()), (by_reviewer, 3));
     world.github.state().data.unknown_fields.push("editor");
     assert_eq!(late_edit_after(edited.clone()).0, json!({"editor": null, "isByTheTeam": false}));
-    assert_eq!(late_edit_after(edited.described("Adds the queue.")), (json!(null), 1));
+    assert_eq!(late_edit_after(edited.described("Adds the queue.")), (json!(null), 2));
 }
 
 #[test]

@@ -187,3 +187,17 @@ fn a_repository_without_commits_keeps_its_findings() {
     world.commit("Merge #1: Start", &[("README.md", "Widgets\n")]);
     assert_eq!(world.finding()["original_path"], "../odd\0path");
 }
+
+#[test]
+fn a_treeless_clone_keeps_its_findings_and_warns() {
+    let world = World::with_debt();
+    world.commit("Edit", &[(QUEUE_PATH, &format!("\n{QUEUE}"))]);
+    world.git(&["config", "uploadpack.allowFilter", "true"]);
+    let partial = world.other_clone(&["--filter=tree:0"]);
+    let audit = world.json(&["-C", &partial, "audit"]);
+    assert_eq!((ids(&audit), &audit["counts"]["valid"]), (vec!["r101"], &json!(1)));
+    assert_has(&audit["warnings"], "The clone is partial");
+    for command in [&["show", "r101"][..], &["verify", "next"], &["list", QUEUE_PATH]] {
+        assert_has(world.json(&[&["-C", &partial], command].concat()), "r101");
+    }
+}

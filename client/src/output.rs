@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use docket_base::PathExt;
 use docket_base::links;
 use docket_proto::{Error, Result};
 
 /// Fails if the way to `path` goes through a link in the clone that holds `folder`. Any other link
 /// is the user's own.
 pub fn refuse_shipped_links(folder: &Path, path: &Path) -> Result<()> {
-    let folder = folder.canonicalize().map_err(|cause| Error::io("enter", folder, &cause))?;
+    let folder = folder.real_path().map_err(|cause| Error::io("enter", folder, &cause))?;
     let clone = folder.ancestors().find(|it| it.join(".git").exists());
     clone.map_or(Ok(()), |root| refuse_links_in(root, path))
 }

@@ -248,6 +248,7 @@ pub fn extent(coverage: &Coverage) -> String {
         None => "no pull requests".into(),
         Some(_) if coverage.unread_pulls == 0 && coverage.merged_pulls < 2 => pulls,
         Some(_) if coverage.unread_pulls == 0 => format!("all {pulls}"),
+        Some(since) if since == Timestamp::UNIX_EPOCH => pulls,
         Some(since) => format!("{pulls} active since {}", date(since)),
     };
     match (&coverage.snapshots, &coverage.repository) {
@@ -261,7 +262,12 @@ pub fn extent(coverage: &Coverage) -> String {
 pub fn coverage(coverage: &Coverage, now: Timestamp) -> String {
     let verb = if coverage.snapshots.is_some() { "imported" } else { "synced" };
     match coverage.synced_at {
-        Some(then) => format!("{}, {verb} {}", extent(coverage), age(then, now)),
+        Some(then) => {
+            let is_older = |it: &Timestamp| then.duration_since(*it).as_hours() >= 24;
+            let fully = coverage.fully_read_at.filter(is_older);
+            let fully = fully.map(|it| format!(", last fully read {}", age(it, now)));
+            format!("{}, {verb} {}{}", extent(coverage), age(then, now), fully.unwrap_or_default())
+        }
         None => format!("{}, never fully {verb}", extent(coverage)),
     }
 }

@@ -60,12 +60,14 @@ jobs:
 
       # The token has 1,000 points an hour, and docket waits for more when they are spent.
       # A sync that is cut short keeps what it read, and the next run goes on from there.
+      # Each run also reads 1,000 old pull requests again, for what was resolved or deleted there.
       - name: Sync
         id: sync
         continue-on-error: true
         env:
           GH_TOKEN: ${{ github.token }}
-        run: timeout 140m docket sync all
+          GH_ENTERPRISE_TOKEN: ${{ github.token }} # goes only to the server in GITHUB_API_URL
+        run: timeout 140m docket sync all --full --limit 1000
 
       - name: Audit
         run: |
@@ -87,7 +89,9 @@ jobs:
           path: ${{ runner.temp }}/docket/index
           key: docket-index-${{ github.run_id }}-${{ github.run_attempt }}
 
+      # Enterprise Server has only v3 of this action, which github.com refuses even in a skipped step.
       - name: Upload the page
+        if: github.server_url == 'https://github.com' || endsWith(github.server_url, '.ghe.com')
         uses: actions/upload-artifact@v6
         with:
           name: docket-report

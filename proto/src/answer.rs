@@ -82,6 +82,11 @@ pub struct Coverage {
     /// When a sync or import last finished. None before the first.
     #[schemars(with = "Option<Time>")]
     pub synced_at: Option<Timestamp>,
+    /// Every indexed pull request was read whole since then. A resolution or a deletion after
+    /// that may be missing. None for snapshots, and until a full sync has finished.
+    #[schemars(with = "Option<Time>")]
+    #[serde(default)]
+    pub fully_read_at: Option<Timestamp>,
     /// Every pull request active since then is indexed. 1970 means all of history.
     #[schemars(with = "Option<Time>")]
     pub since: Option<Timestamp>,

@@ -83,6 +83,8 @@ mod tests {
     #[test]
     fn absurd_lengths_are_errors() {
         assert!(decode::<String>(&[253, 255, 255, 255, 255, 255, 255, 255, 127]).is_err());
-        assert!(read_frame::<String>(&mut &[255_u8; 8][..]).is_err());
+        let past = (512_u32 << 20) + 1;
+        let error = read_frame::<String>(&mut &past.to_le_bytes()[..]).unwrap_err();
+        assert!(error.to_string().ends_with("the limit of 536870912"));
     }
 }

@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use docket_base::PathExt;
+
 use crate::codec::stable_hash;
 use crate::{Error, ErrorCode, Result, platform};
 
@@ -31,7 +33,7 @@ impl Home {
         let unusable = |path: &Path, cause| {
             Error::io("use", path, &cause).with_hint("Set DOCKET_HOME to a folder that you own.")
         };
-        let real_root = fs::create_dir_all(root).and_then(|()| fs::canonicalize(root));
+        let real_root = fs::create_dir_all(root).and_then(|()| root.real_path());
         let root = real_root.map_err(|cause| unusable(root, cause))?;
         for folder in ["run", "index", "logs"].map(|name| root.join(name)) {
             platform::make_private_folder(&folder).map_err(|cause| unusable(&folder, cause))?;

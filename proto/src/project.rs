@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use docket_base::PathExt;
+
 use crate::{Error, Result};
 
 /// What only a project's root holds. `.git` is a file in a worktree.
@@ -11,7 +13,7 @@ const ROOT_MARKERS: [&str; 5] =
 /// The nearest folder, from `folder` up, that is a clone's root or holds a workflow's files; else
 /// `folder` itself. Links are resolved, so that each project has one name.
 pub fn project_root(folder: &Path) -> Result<PathBuf> {
-    let folder = folder.canonicalize().map_err(|cause| Error::io("enter", folder, &cause))?;
+    let folder = folder.real_path().map_err(|cause| Error::io("enter", folder, &cause))?;
     Ok(folder.ancestors().find(|it| is_project_root(it)).unwrap_or(&folder).into())
 }
 
@@ -27,7 +29,7 @@ mod tests {
     #[test]
     fn the_nearest_marked_folder_is_the_root() {
         let scratch = tempfile::tempdir().unwrap();
-        let top = scratch.path().canonicalize().unwrap();
+        let top = scratch.path().real_path().unwrap();
         for folder in [".git", "app/.ratchet", "app/src", "lib/src"] {
             std::fs::create_dir_all(top.join(folder)).unwrap();
         }

@@ -102,6 +102,12 @@ pub struct SyncParams {
     pub repo: Option<String>,
     /// By default, what the index already covers, or everything the first time.
     pub period: Option<Period>,
+    /// Also read again the pull requests that seem unchanged. The period is then all, by default.
+    #[builder(default)]
+    #[serde(default)]
+    pub full: bool,
+    /// With `full`, read only so many again, from where the last such sync stopped.
+    pub limit: Option<u32>,
 }
 
 /// Syncs, and checks what reviews put off against HEAD. The report file is the client's to write.
@@ -114,6 +120,10 @@ pub struct AuditParams {
     #[builder(default)]
     #[serde(default)]
     pub offline: bool,
+    /// Sync even if the last sync was less than a minute ago.
+    #[builder(default)]
+    #[serde(default)]
+    pub fresh: bool,
     /// A folder of snapshots to read in place of GitHub.
     pub from: Option<PathBuf>,
     /// Leave out carried-over findings.
@@ -146,7 +156,7 @@ pub struct ModelRequest {
 }
 
 /// Lists the findings of every source, without using the network.
-#[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ListParams {
     pub root: PathBuf,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::daily;
 use crate::harness::{self, Bench, daemon_memory, docket, medians};
-use crate::simulator::Simulator;
+use crate::support::Simulator;
 use crate::table::Amount;
 
 const REPOSITORY: &str = "bitcoin-core/secp256k1";
@@ -28,6 +28,7 @@ pub fn run(bench: &mut Bench) {
     let [archive, code] = [archive, code].map(|folder| folder.display().to_string());
     let serve = |latency| {
         Simulator::start(&[
+            "--shift-to-now",
             "--backup",
             &archive,
             "--repo",

@@ -13,7 +13,6 @@ mod daily;
 mod gates;
 mod harness;
 mod scale;
-mod simulator;
 mod skills;
 mod synthesis;
 mod table;

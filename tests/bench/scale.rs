@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::daily;
 use crate::harness::{self, Bench, daemon_memory, docket, medians};
-use crate::simulator::Simulator;
+use crate::support::Simulator;
 use crate::support::ids;
 use crate::table::Amount;
 
@@ -53,7 +53,8 @@ pub fn run(bench: &mut Bench) {
 }
 
 fn measure(bench: &mut Bench, size: u32) -> Costs {
-    let github = Simulator::start(&["--synthetic", &size.to_string(), "--no-rate-limits"]);
+    let github =
+        Simulator::start(&["--shift-to-now", "--synthetic", &size.to_string(), "--no-rate-limits"]);
     let world = bench.world();
     world.git(&["remote", "set-url", "origin", "https://github.com/acme/big"]);
     world.set("GITHUB_API_URL", &github.url);

@@ -108,3 +108,14 @@ fn reset_asks_and_then_takes_only_what_is_docket_s() {
     assert_has(project.run(&["reset", "--yes"]).ok().stderr, "line 3");
     assert_eq!(project.read("CLAUDE.md"), broken);
 }
+
+#[test]
+fn a_stage_is_read_in_any_case_or_named() {
+    let project = Project::empty();
+    let rules =
+        r#"[{"text": "Tabs", "stage": "Active"}, {"text": "Short names", "stage": "live"}]"#;
+    project.store("conventions.json", rules);
+    project.run(&["deliver"]).ok();
+    assert_has(project.read("CLAUDE.md"), "- Tabs");
+    assert_has(project.run(&["status"]).stderr, "unknown stage live");
+}

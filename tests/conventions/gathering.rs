@@ -125,3 +125,26 @@ fn a_rule_given_again_outlives_its_decay() {
     assert_has(project.read("CLAUDE.md"), "\"default\"\n- Dates are formatted through formatDay\n");
     assert_has(project.read("CLAUDE.md"), "- Do not log card numbers\n- No globals\n");
 }
+
+#[test]
+fn a_rejection_is_read_however_its_line_was_saved() {
+    let project = Project::empty();
+    let line =
+        json!({ "ts": NOW, "action": "rejected", "text": "Tabs", "reason": "We use spaces" });
+    let cut_off = r#"{"action":"rejected","text":"Tabs","reason":"We u"#;
+    for log in [
+        format!("{line:#}"),
+        format!("{cut_off}\n{{}}"),
+        format!("{{}}\r{line}\r"),
+        format!("[{line}]"),
+    ] {
+        project.store("changelog.jsonl", &log);
+        assert_eq!(
+            effect(observe(&project, "Tabs", &["--session", "one", "--json"])),
+            "suppressed",
+            "{log}"
+        );
+    }
+    project.store("changelog.jsonl", "{}\n{\"action\":\"rejected\",\"text\":\"Ta");
+    assert_has(project.run(&["status"]).stderr, "the first on line 2");
+}

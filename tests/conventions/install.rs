@@ -111,3 +111,20 @@ fn a_damaged_file_or_a_link_outside_stops_everything() {
     project.docket(&["install", "claude"]).refuses("is a link", "Nothing was changed");
     assert!(project.files().is_empty() && tree(&project.path("outside")).is_empty());
 }
+
+#[test]
+fn the_released_hooks_come_to_hear_powershell() {
+    let project = Project::empty();
+    project.docket(&["install", "claude"]).ok();
+    let current = parsed(&project, SETTINGS);
+    project.write(SETTINGS, &project.read(SETTINGS).replace("|PowerShell", ""));
+    project.docket(&["install", "claude"]).ok();
+    assert_eq!(parsed(&project, SETTINGS), current);
+
+    project.hook(
+        "tool-use",
+        "s",
+        json!({ "tool_name": "PowerShell", "tool_input": { "command": "dir" } }),
+    );
+    crate::support::eventually("it is logged", || !project.lines("session-log.jsonl").is_empty());
+}

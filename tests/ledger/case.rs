@@ -89,11 +89,16 @@ fn a_case_shows_the_code_as_merged_and_what_a_comment_answers() {
     world.commit("Wake all", &[(QUEUE_PATH, &QUEUE.replace("wake_one_worker", "wake_all"))]);
     world.audit();
 
-    let case = |id: &str| cases(&world, &[]).into_iter().find(|it| it["id"] == id).unwrap();
+    let case = |id: &str| {
+        cases(&world, &[])
+            .into_iter()
+            .find(|it| it["id"].as_str().unwrap().starts_with(id))
+            .unwrap()
+    };
     let code = &case("r101")["code"];
     assert_has(&code["merged"], "wake_one_worker");
     assert_has(&code["facts"], "changed between the review and the merge");
-    let comments = &case("c104-1")["comments"];
+    let comments = &case("c104-")["comments"];
     assert_eq!(
         comments[2],
         json!({"by": "reviewer, earlier", "text": "The worker pool is never resized."})

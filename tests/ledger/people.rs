@@ -79,7 +79,7 @@ fn confirming_a_link_makes_a_finding_of_any_comment() {
         world.docket(&["confirm", unknown]).refuses("no finding has the id", "docket list");
     }
 
-    let mut listed = ids(&world.json(&["list"])).join(" ");
+    let mut listed = line_ids(&world.json(&["list"])).join(" ");
     assert_eq!(listed, "r101 c106-1 v105-1 r103");
     assert_eq!(world.json(&["show", &links[2]])["finding"]["signal"], "REPORTED");
     assert_eq!(world.findings_from_scratch(), world.audit()["findings"]);
@@ -98,7 +98,7 @@ fn a_link_to_a_review_with_several_findings_asks_which() {
     let (world, _) = audited_with(|pull| pull.review("reviewer", body));
     world
         .docket(&["done", &format!("{LINK}#pullrequestreview-103")])
-        .refuses("2 findings were said", "v103-1, v103-3");
+        .refuses("2 findings were said", "v103-k7e3f89c8, v103-k093cea8e");
 }
 
 #[test]

@@ -285,3 +285,19 @@ fn old_text_in_a_renamed_file_is_no_proof() {
     let answer = answer(&world, "r101", resolved(json!({"path": LIMITS_PATH, "quote": CHECK})));
     assert_has(record_as(&world, "agent", &[answer]).exits(1).stdout, "as reviewed");
 }
+
+#[test]
+fn a_long_quote_is_refused_and_a_long_title_or_reason_is_cut() {
+    let (world, _) = audited();
+    let proof = json!({"path": QUEUE_PATH, "quote": "a".repeat(2001)});
+    let refused = record_as(&world, "agent", &[answer(&world, "r101", resolved(proof))]);
+    assert_has(refused.exits(1).stdout, "more than 2000 characters");
+
+    say(&world, "r101", json!({"title": "a".repeat(121), "reason": "b".repeat(601)}));
+    let saved: Value =
+        serde_json::from_slice(&fs::read(&verdict_files(&world)[0]).unwrap()).unwrap();
+    assert_eq!(
+        ["title", "reason"].map(|key| saved[key].as_str().unwrap().chars().count()),
+        [120, 600]
+    );
+}

@@ -27,7 +27,7 @@ use crate::support::*;
 const RUN_FILE: &str = ".ratchet/review-context/run.yaml";
 
 /// One seeded value for each round. Unlike a property's, they are steps of one story.
-fn draws<S: Strategy>(quick: u32, strategy: S) -> Vec<S::Value> {
+pub fn draws<S: Strategy>(quick: u32, strategy: S) -> Vec<S::Value> {
     let mut runner = TestRunner::new(fuzz::config(quick));
     (0..runner.config().cases).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }

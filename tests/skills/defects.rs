@@ -203,3 +203,17 @@ fn sarif_names_files_from_the_repositorys_top() {
     assert_eq!(place["artifactLocation"]["uri"], "style-guide/SKILL.md");
     assert_eq!(place["region"]["startLine"], 9);
 }
+
+#[test]
+fn carriage_returns_alone_are_line_ends() {
+    let world = World::new();
+    let text = "---\nname: tidy\ndescription: Sorts imports. Use when a file's imports are out of order.\n---\nSee [more](absent.md).\n";
+    let [clean, old] = ["\n", "\r"].map(|end| {
+        world.write("tidy/SKILL.md", &text.replace('\n', end));
+        world.docket(&["skills", "check", "tidy"]).stdout
+    });
+    assert_has(&clean, "SKILL.md:5");
+    assert_eq!(clean, old);
+    let sarif = world.docket(&["skills", "check", "tidy", "--format", "sarif"]).json();
+    assert!(sarif["runs"][0]["tool"]["driver"]["rules"][0]["fullDescription"]["text"].is_string());
+}

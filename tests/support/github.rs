@@ -37,7 +37,7 @@ pub enum Fault {
 #[derive(Clone)]
 pub struct Request {
     pub path: String,
-    /// Empty for a write.
+    /// Empty for REST.
     pub query: String,
 }
 
@@ -109,6 +109,11 @@ impl GitHub {
         self.replace(REPOSITORY, "issues", issue);
     }
 
+    /// Changes the stored repository, and so moves no `updatedAt`.
+    pub fn quietly(&self, change: impl FnOnce(&mut Value)) {
+        change(&mut self.state().data.repositories[0]);
+    }
+
     pub fn issues(&self) -> Vec<Value> {
         self.state().data.repositories[0]["issues"].as_array().unwrap().clone()
     }
@@ -157,6 +162,11 @@ fn answer(state: &Mutex<State>, request: &http::Request, mut connection: Connect
     let query = request.body["query"].as_str().unwrap_or_default();
     let mut locked = state.lock().unwrap();
     locked.requests.push(Request { path: path.clone(), query: query.into() });
+    if request.method == "GET" {
+        let response = rest::read(&locked.data, path);
+        drop(locked);
+        return connection.send(&response);
+    }
     let is_write = query.is_empty();
     locked.write_times.extend(is_write.then(Instant::now));
     let faults = if is_write { &mut locked.write_faults } else { &mut locked.faults };

@@ -59,7 +59,7 @@ fn argument(field: &Field<'_>, name: &str) -> Value {
     }
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().unwrap().iter()
 }
 
@@ -114,6 +114,9 @@ impl<'a> Execution<'a> {
             ),
             "pullRequest" => items(&object["pullRequests"])
                 .find(|pull| pull["number"] == argument(field, "number")),
+            "issue" => {
+                items(&object["issues"]).find(|it| it["number"] == argument(field, "number"))
+            }
             "node" => {
                 let mut pulls = data
                     .repositories

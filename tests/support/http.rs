@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 pub struct Request {
+    pub method: String,
     pub path: String,
     pub body: Value,
     headers: HashMap<String, String>,
@@ -23,7 +24,7 @@ pub struct Response {
 /// It carries one request, and closes when it is dropped.
 pub struct Connection(TcpStream);
 
-/// Hands each request with a JSON body to `answer`, on a thread of its own. Gives the URL.
+/// Hands each GET, and each request with a JSON body, to `answer`, on a thread of its own. Gives the URL.
 pub fn serve(answer: impl Fn(Request, Connection) + Send + Sync + 'static) -> String {
     let (listener, answer) = (listen(), Arc::new(answer));
     let url = format!("http://{}", listener.local_addr().unwrap());
@@ -87,11 +88,18 @@ impl Connection {
             let mut headers = [httparse::EMPTY_HEADER; 32];
             let mut head = httparse::Request::new(&mut headers);
             let httparse::Status::Complete(start) = head.parse(&bytes).unwrap() else { continue };
-            let Ok(body) = serde_json::from_slice(&bytes[start..]) else { continue };
+            let method = head.method?.to_owned();
+            let body = if method == "GET" { b"null" } else { &bytes[start..] };
+            let Ok(body) = serde_json::from_slice(body) else { continue };
             let headers = head.headers.iter().map(|header| {
                 (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into_owned())
             });
-            return Some(Request { path: head.path?.into(), headers: headers.collect(), body });
+            return Some(Request {
+                method,
+                path: head.path?.into(),
+                headers: headers.collect(),
+                body,
+            });
         }
     }
 }

@@ -8,6 +8,7 @@ mod plugin;
 mod pulls;
 mod rest;
 mod run;
+mod simulator;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -27,6 +28,7 @@ pub use self::http::SilentPort;
 pub use self::plugin::Plugin;
 pub use self::pulls::{DEFERRAL, Pull};
 pub use self::run::Run;
+pub use self::simulator::Simulator;
 
 pub const TOKEN: &str = "test-token-7f3a";
 pub const QUEUE_PATH: &str = "src/queue.rs";
@@ -267,6 +269,15 @@ impl Drop for World {
 /// The ids of a document's findings, in order.
 pub fn ids(document: &Value) -> Vec<&str> {
     document["findings"].as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap()).collect()
+}
+
+/// The same, but an item of a longer text goes by its line, as in `c201-3`.
+pub fn line_ids(document: &Value) -> Vec<&str> {
+    let each = document["findings"].as_array().unwrap().iter().map(|it| {
+        let id = it["id"].as_str().unwrap();
+        it["aliases"][0].as_str().filter(|_| id.contains("-k")).unwrap_or(id)
+    });
+    each.collect()
 }
 
 /// A finding as `CLASSIFICATION path:line`, with `-` for what it lacks.

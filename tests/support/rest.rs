@@ -1,10 +1,11 @@
-//! The two writes of the mock GitHub. Their author is the viewer, with no role in the repository.
+//! The REST routes of the mock GitHub. The author of a write is the viewer, with no role in the repository.
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::REPOSITORY;
-use super::graphql::Data;
+use super::graphql::{Data, items};
+use super::http::Response;
 
 fn by_viewer(body: &Value) -> Value {
     json!({
@@ -22,6 +23,23 @@ pub fn issue(number: u64, request: &Value) -> Value {
     let url = format!("https://github.com/{REPOSITORY}/issues/{number}");
     let fields = json!({"number": number, "title": request["title"], "url": url, "state": "OPEN", "stateReason": null});
     merged(by_viewer(request), fields)
+}
+
+/// Only the review comments that have an `editedAt`, which is all that a sync looks for.
+pub fn read(data: &Data, path: &str) -> Response {
+    if !path.contains("/pulls/comments?") || !path.ends_with("&page=1") {
+        return Response::new(404, json!({"message": "Not Found"}));
+    }
+    let edited = items(&data.repositories[0]["pullRequests"]).flat_map(|pull| {
+        let comments = items(&pull["reviewThreads"]).flat_map(|it| items(&it["comments"]));
+        comments.filter(|it| it["editedAt"].is_string()).map(|it| {
+            json!({
+                "id": it["databaseId"], "body": it["body"], "updated_at": it["editedAt"],
+                "pull_request_url": format!("/pulls/{}", pull["number"]),
+            })
+        })
+    });
+    Response::new(200, edited.collect::<Value>())
 }
 
 pub fn write(data: &mut Data, path: &str, request: &Value) -> Value {

@@ -137,6 +137,7 @@ pub(super) fn perform(context: &Context, args: Args) -> Result<(Audit, PathBuf)>
             .maybe_repo(args.repo.repo)
             .period(args.period)
             .offline(args.offline)
+            .fresh(args.fail_on.is_some())
             .maybe_from(args.from)
             .new_only(args.new_only)
             .include_unanswered(args.include_unanswered)

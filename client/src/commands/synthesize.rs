@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use docket_base::PathExt;
 use docket_proto::synthesis::{ReviewSummary, ReviewsParams, Synthesis, SynthesizeParams};
 use docket_proto::{Error, ErrorCode, Result, Topic, WaitParams, counted};
 
@@ -135,7 +136,7 @@ fn warn(synthesis: &Synthesis) {
 
 fn report(context: &Context, synthesis: &Synthesis) -> Result<()> {
     let path = synthesis.root.join(&synthesis.output);
-    let here = context.folder.canonicalize().unwrap_or_default();
+    let here = context.folder.real_path().unwrap_or_default();
     let mut screen = Screen::default();
     screen.add(PLAIN, if synthesis.written { "Wrote " } else { "Still current: " });
     screen.line(PLACE, path.strip_prefix(here).unwrap_or(&path).display());

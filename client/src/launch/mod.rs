@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use docket_base::PathExt;
 use docket_base::lock::{self, Lock, Wait};
 use docket_proto::handshake::{Build, Intent, Meeting, Startup};
 use docket_proto::{Error, ErrorCode, Home, Result, open_lock_file, platform};
@@ -28,7 +29,7 @@ const SEE_LOGS: &str = "`docket daemon logs` may say why.";
 
 /// Looked up once: an upgrade replaces the files under a client that goes on running.
 static OWN_DAEMON: LazyLock<(PathBuf, Build)> = LazyLock::new(|| {
-    let own = std::env::current_exe().and_then(|path| path.canonicalize()).unwrap_or_default();
+    let own = std::env::current_exe().and_then(|path| path.real_path()).unwrap_or_default();
     let program = own.with_file_name(format!("docketd{}", std::env::consts::EXE_SUFFIX));
     let build = Build::of(&program);
     (program, build)

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use docket_base::PathExt;
 use docket_proto::project_root;
 use gen_lsp_types::Uri;
 
@@ -25,13 +26,13 @@ impl FileLocation {
         let spelled = local_path(uri)?;
         // A new file does not exist yet, and perhaps nor does its folder.
         let (existing, real) =
-            spelled.ancestors().find_map(|it| Some((it, it.canonicalize().ok()?)))?;
+            spelled.ancestors().find_map(|it| Some((it, it.real_path().ok()?)))?;
         let mut path = real.clone();
         path.extend(spelled.strip_prefix(existing).ok()?);
 
         // With no mark above it, a file is given as its own root.
         let marked = project_root(&real).ok().filter(|root| root.is_dir());
-        let folders = workspace.iter().filter_map(|folder| folder.canonicalize().ok());
+        let folders = workspace.iter().filter_map(|folder| folder.real_path().ok());
         let project = marked.or_else(|| folders.filter(|it| path.starts_with(it)).max());
         let is_skill = spelled.file_name().is_some_and(|it| it.eq_ignore_ascii_case("SKILL.md"));
         let has_folder = spelled.parent().is_some_and(Path::is_dir);

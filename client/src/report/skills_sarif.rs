@@ -48,6 +48,8 @@ fn describe(rule: Rule) -> Value {
     json!({
         "id": rule,
         "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": format!("{}. docket finds this in an agent skill without running it.", rule.summary())},
+        "help": {"text": format!("Each alert says what to change. To accept one, suppress `{rule}` or put it in the baseline.")},
         "properties": {"tags": ["agent-skills"]},
     })
 }

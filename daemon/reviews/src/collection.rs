@@ -8,15 +8,18 @@ use docket_proto::{Coverage, Error, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::pull::{Issue, LateEdit, Pull, Related, State};
+use crate::pull::{Issue, LateEdit, Past, Pull, Related, State};
+use crate::upkeep::Upkeep;
 
 const COLLECTIONS: Table<u64, Collection> = Table::new("collections");
 const NAMES: Table<&str, u64> = Table::new("names");
 /// The sequence up to which syncs asked who edited descriptions. Release 0.1 does not ask.
 const EDITS_CHECKED: Table<u64, u64> = Table::new("edits_checked");
+const UPKEEP: Table<u64, Upkeep> = Table::new("upkeep");
 // The keys below start with the collection's id.
 const PULLS: Table<(u64, u64), Pull> = Table::new("pulls");
 const LATE_EDITS: Table<(u64, u64), LateEdit> = Table::new("late_edits");
+const PASTS: Table<(u64, u64), Past> = Table::new("pasts");
 const OUTLINES: Table<(u64, u64), Outline> = Table::new("outlines");
 const ISSUES: Table<(u64, u64), Issue> = Table::new("issues");
 /// By the number that is named, then the pull request or issue that names it.
@@ -47,6 +50,9 @@ pub struct Collection {
     pub merged_total: u64,
     /// Counts changes.
     pub sequence: u64,
+    /// Stored in a table of its own, so that the released record stays as it is.
+    #[serde(skip)]
+    pub upkeep: Upkeep,
 }
 
 /// How far sync has got. It is always committed with the data that it vouches for.
@@ -150,11 +156,14 @@ impl Name<'_> {
 
 impl Collection {
     pub fn load(index: &impl Read, id: u64) -> Result<Self> {
-        index.get(COLLECTIONS, id)?.ok_or_else(|| Error::internal(format!("no collection {id}")))
+        let stored = index.get(COLLECTIONS, id)?;
+        let stored = stored.ok_or_else(|| Error::internal(format!("no collection {id}")))?;
+        Ok(Self { upkeep: index.get(UPKEEP, id)?.unwrap_or_default(), ..stored })
     }
 
     pub fn all(index: &impl Read) -> Result<Vec<Self>> {
-        index.values(COLLECTIONS, 0..=u64::MAX)
+        let ids = index.scan(COLLECTIONS, 0..=u64::MAX, |id, _| id)?;
+        ids.into_iter().map(|id| Self::load(index, id)).collect()
     }
 
     /// `HOST/OWNER/NAME`, if it comes from GitHub.
@@ -186,25 +195,33 @@ impl Collection {
         synced_at.is_some_and(|synced| synced >= start)
             && pulls.since.is_some_and(|since| since <= start)
             && (is_whole(pulls) || is_whole(open_pulls))
+            && self.upkeep.unread.is_empty()
     }
 
     pub fn coverage(&self) -> Coverage {
         let since = self.watermarks.pulls.since;
         let unread = self.merged_total.saturating_sub(self.merged_indexed);
+        let refused = self.upkeep.unread.len() as u64;
         Coverage::builder()
+            .maybe_fully_read_at(self.watermarks.synced_at.and(self.upkeep.fully_read_at))
             .maybe_repository(self.name.clone())
             .maybe_snapshots(self.snapshots.clone())
             .maybe_synced_at(self.watermarks.synced_at)
             .maybe_since(since)
             .merged_pulls(self.merged_indexed)
             // GitHub's total counts pull requests that it hides, such as those of banned users.
-            .unread_pulls(if since == Some(Timestamp::UNIX_EPOCH) { 0 } else { unread })
+            .unread_pulls(if since == Some(Timestamp::UNIX_EPOCH) {
+                unread.min(refused)
+            } else {
+                unread
+            })
             .build()
     }
 
     pub fn pull(&self, index: &impl Read, number: u64) -> Result<Option<Pull>> {
         let Some(pull) = index.get(PULLS, (self.id, number))? else { return Ok(None) };
-        Ok(Some(Pull { late_edit: index.get(LATE_EDITS, (self.id, number))?, ..pull }))
+        let past = index.get(PASTS, (self.id, number))?.unwrap_or_default();
+        Ok(Some(Pull { late_edit: index.get(LATE_EDITS, (self.id, number))?, past, ..pull }))
     }
 
     /// The pull requests that close findings, and may have been stored without their late edit.
@@ -270,6 +287,7 @@ impl Collection {
 
     /// Stores the counters and watermarks. Call it in the transaction that changed them.
     pub fn save(&self, writer: &Writer) -> Result<()> {
+        writer.put(UPKEEP, self.id, &self.upkeep)?;
         writer.put(COLLECTIONS, self.id, self)
     }
 
@@ -283,7 +301,11 @@ impl Collection {
         if self.outline(writer, pull.number)?.is_some_and(|old| old.fingerprint == fingerprint) {
             return Ok(());
         }
+        let past = self.pull(writer, pull.number)?.map(|old| Past::after(old, pull));
         self.remove_pull(writer, pull.number)?;
+        if let Some(past) = past.filter(|past| *past != Past::default()) {
+            writer.put(PASTS, key, &past)?;
+        }
 
         let cited = pull.cites();
         let links = [&cited[..], &pull.mentions()].concat();
@@ -309,21 +331,41 @@ impl Collection {
         writer.remove(OUTLINES, (self.id, number))?;
         writer.remove(PULLS, (self.id, number))?;
         writer.remove(LATE_EDITS, (self.id, number))?;
+        writer.remove(PASTS, (self.id, number))?;
         self.merged_indexed -= u64::from(old.state == State::Merged);
         self.record_change(writer, number)?;
         self.record_changes(writer, number, &old.links)
     }
 
     pub fn put_issue(&mut self, writer: &Writer, issue: &Issue) -> Result<()> {
-        if writer.get(ISSUES, (self.id, issue.number))?.as_ref() == Some(issue) {
+        let old = writer.get(ISSUES, (self.id, issue.number))?;
+        if old.as_ref() == Some(issue) {
             return Ok(());
         }
         writer.put(ISSUES, (self.id, issue.number), issue)?;
-        let Some(filing) = &issue.filing else {
-            return self.record_changes(writer, issue.number, &[]);
-        };
-        writer.put(LINKS, (self.id, filing.pull, issue.number), &Link { in_description: true })?;
-        self.record_changes(writer, issue.number, &[filing.pull])
+        let [before, now] = [old.as_ref(), Some(issue)].map(|it| Some(it?.filing.as_ref()?.pull));
+        if let Some(pull) = before {
+            writer.remove(LINKS, (self.id, pull, issue.number))?;
+        }
+        if let Some(pull) = now {
+            writer.put(LINKS, (self.id, pull, issue.number), &Link { in_description: true })?;
+        }
+        self.record_changes(writer, issue.number, &Vec::from_iter(before.into_iter().chain(now)))
+    }
+
+    pub(crate) fn issue_numbers_above(&self, index: &impl Read, number: u64) -> Result<Vec<u64>> {
+        index.scan(ISSUES, (self.id, number + 1)..=(self.id, u64::MAX), |(_, number), _| number)
+    }
+
+    /// The issues that may be a finding's ticket: they have its tag, or a pull request names them.
+    pub(crate) fn tickets(&self, index: &impl Read) -> Result<Vec<Issue>> {
+        let mut tickets = Vec::new();
+        for issue in index.values(ISSUES, (self.id, 0)..=(self.id, u64::MAX))? {
+            if issue.filing.is_some() || !self.links_to(index, issue.number)?.is_empty() {
+                tickets.push(issue);
+            }
+        }
+        Ok(tickets)
     }
 
     /// Logs the stored pull requests among `number`, those that name it, and `targets`.

@@ -7,6 +7,7 @@ pub mod pull;
 pub mod repository;
 pub mod snapshot;
 pub mod sync;
+pub mod upkeep;
 pub mod warnings;
 
 #[cfg(test)]

@@ -24,11 +24,37 @@ pub fn collections(
         return Ok(by_address()?.into_iter().collect());
     }
     let chosen = Name::ChosenFor(&checkout.common_dir).find(&reader)?;
-    let synced = if chosen.is_some() { chosen } else { by_address()? };
+    let synced = match chosen.map_or_else(by_address, |it| Ok(Some(it)))? {
+        None => under_another_name(job, checkout)?,
+        found => found,
+    };
     if synced.is_some() {
         job.note_use(&checkout.root);
     }
     Ok(synced.into_iter().chain(Name::ImportedInto(&checkout.common_dir).find(&reader)?).collect())
+}
+
+/// What was last synced in this clone, if its remote now has a name that no sync has seen.
+pub fn under_another_name(job: &Job, checkout: &Checkout<'_>) -> Result<Option<Collection>> {
+    let reader = job.index.read()?;
+    let Ok(address) = address(job, checkout, None) else { return Ok(None) };
+    let known = [
+        Name::Address(&address.key()).find(&reader)?,
+        Name::ChosenFor(&checkout.common_dir).find(&reader)?,
+    ];
+    if known.iter().any(Option::is_some) {
+        return Ok(None);
+    }
+    let mut own = Vec::new();
+    for collection in
+        Collection::all(&reader)?.into_iter().filter(|it| it.host.as_ref() == Some(&address.host))
+    {
+        let clone = collection.last_clone(&reader)?.and_then(|root| job.checkout(&root).ok());
+        own.extend(
+            clone.is_some_and(|it| it.common_dir == checkout.common_dir).then_some(collection),
+        );
+    }
+    Ok(own.into_iter().max_by_key(|it| it.watermarks.synced_at))
 }
 
 /// Where the clone's threads were last synced from, if they ever were.

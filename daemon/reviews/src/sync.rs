@@ -4,9 +4,10 @@ use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_core::router::Router;
 use docket_proto::{Result, SyncParams, SyncState, SyncStateParams, Synced, start_of_day};
+use jiff::Timestamp;
 
 use crate::collection::Collection;
-use crate::github::{self, Plan};
+use crate::github::{self, InTurn, Plan};
 use crate::repository::{address, collections, settle_on};
 use crate::warnings::{self, failed_sync};
 
@@ -20,7 +21,10 @@ fn sync(job: &Job, params: &SyncParams) -> Result<Synced> {
     let address = address(job, &checkout, params.repo.as_deref())?;
     let now = job.now()?;
     let start = params.period.map(|period| start_of_day(period.start(now)));
-    let report = github::sync(job, &address, &Plan { start, ..Plan::default() })?;
+    let start = start.or(params.full.then_some(Timestamp::UNIX_EPOCH));
+    let in_turn =
+        params.full.then(|| params.limit.map_or(InTurn::All, |it| InTurn::Next(it as usize)));
+    let report = github::sync(job, &address, &Plan { start, in_turn, ..Plan::default() })?;
     job.note_use(&checkout.root);
 
     let collection = settle_on(job, &checkout, &address, params.repo.is_some())?;
@@ -30,7 +34,9 @@ fn sync(job: &Job, params: &SyncParams) -> Result<Synced> {
         report.failure.as_ref().map(|failure| failed_sync(failure, collection.as_ref(), now)),
     );
     Ok(Synced::builder()
-        .complete(report.failure.is_none())
+        .complete(
+            report.failure.is_none() && collection.iter().all(|it| it.upkeep.unread.is_empty()),
+        )
         .pulls_read(report.pulls_read)
         .requests(report.requests)
         .points(report.points)

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use docket_core::http;
 use docket_core::job::Job;
 use docket_proto::doctor::{Check, Subject};
 use docket_proto::{Error, ErrorCode, Progress, Result};
-use docket_reviews::github::{Address, Client, Endpoint, Identity};
-use serde::de::IgnoredAny;
+use docket_reviews::github::{Address, Client, Endpoint, rehearse};
 use tokio::sync::mpsc;
 
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -27,24 +27,31 @@ pub fn check(job: &Job, host: &str, address: Option<&Address>, offline: bool) ->
         return Subject::Token.note(format!("from {origin}; {token_host} was not asked about it"));
     }
     match without_waiting(job, |job| ask(job, host, address)) {
-        Ok(access) => Subject::Token.ok(format!("from {origin}; {token_host} accepts it{access}")),
+        Ok((access, refused)) => {
+            let accepted = format!("from {origin}; {token_host} accepts it{access}");
+            match refused.is_empty() {
+                true => Subject::Token.ok(accepted),
+                false => {
+                    Subject::Token.warning(accepted + ", but not all of it", refused.join(" "))
+                }
+            }
+        }
         Err(error) if error.code == ErrorCode::Unreachable => Subject::Token.broken(
             format!("from {origin}, but {error}"),
-            "Check the network and HTTPS_PROXY, or try later. `--offline` skips this request.",
+            http::advice(&error.message).unwrap_or(
+                "Check the network and HTTPS_PROXY, or try later. `--offline` skips this request.",
+            ),
         ),
         Err(error) => Subject::Token.failed(error),
     }
 }
 
-/// Gives the end of the sentence that says what the token can do.
-fn ask(job: &Job, host: &str, address: Option<&Address>) -> Result<String> {
+/// Gives the end of the sentence that says what the token can do, and what it cannot.
+fn ask(job: &Job, host: &str, address: Option<&Address>) -> Result<(String, Vec<String>)> {
     let mut client = Client::connect(job, host)?;
-    let Some(address) = address else {
-        client.ask::<IgnoredAny>(|_| "query Budget { rateLimit { cost } }".into())?;
-        return Ok(String::new());
-    };
-    let identity = Identity::fetch(&mut client, address)?;
-    Ok(format!(", and it can read {}", identity.home_of_pulls().name_with_owner))
+    let Some(address) = address else { return client.ping().map(|()| Default::default()) };
+    let (name, refused) = rehearse(&mut client, address)?;
+    Ok((format!(", and it can read {name}"), refused))
 }
 
 /// Runs `work`, but gives up where a sync would wait.

@@ -1,5 +1,6 @@
 //! Selects findings by place and by their qualities.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use docket_core::findings::{Project, Selection};
@@ -14,9 +15,7 @@ impl Findings {
     pub fn list(&self, job: &Job, params: &ListParams) -> Result<FindingList> {
         let mut list = match params.all_repos {
             true => self.list_everywhere(job, params)?,
-            false => {
-                self.list_in(&self.project(job, &params.root, params.repo.as_deref())?, params)?
-            }
+            false => self.list_by_checkout(job, params)?,
         };
         list.warnings.splice(..0, job.index.take_notices());
         Ok(list)
@@ -27,6 +26,42 @@ impl Findings {
         let everything = ListParams::builder().root(root.into()).all(true).build();
         let list = self.list_in(&Project::around(job, root, None)?, &everything)?;
         index::fingerprint(&(list.findings, list.warnings))
+    }
+
+    /// Agents work in worktrees inside the clone, and each path is asked about where it lies.
+    fn list_by_checkout(&self, job: &Job, params: &ListParams) -> Result<FindingList> {
+        let here = self.project(job, &params.root, params.repo.as_deref())?;
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for path in &params.paths {
+            groups.entry(here.other_root_of(&params.root, path)).or_default().push(path.clone());
+        }
+        if groups.keys().all(Option::is_none) {
+            return self.list_in(&here, params);
+        }
+        let (is_one, mut all) = (groups.len() == 1, FindingList::default());
+        for (root, paths) in groups {
+            let mut own = params.clone();
+            own.paths = paths;
+            let there = root.map(|root| self.project(job, &root, here.repo)).transpose()?;
+            let mut list = self.list_in(there.as_ref().unwrap_or(&here), &own)?;
+            if is_one {
+                return Ok(list);
+            }
+            if let Some(there) = there {
+                let folder = here.inside(&here.root, &there.root)?;
+                let paths = list.findings.iter_mut().filter_map(|it| it.path.as_mut());
+                paths.for_each(|path| *path = format!("{folder}/{path}"));
+            }
+            all.findings.extend(list.findings);
+            list.coverage.retain(|it| !all.coverage.contains(it));
+            list.warnings.retain(|it| !all.warnings.contains(it));
+            all.coverage.extend(list.coverage);
+            all.warnings.extend(list.warnings);
+            all.commit = all.commit.or(list.commit);
+        }
+        all.findings.sort_by_cached_key(Finding::rank);
+        all.root = Some(here.root.clone());
+        Ok(all)
     }
 
     fn list_in(&self, project: &Project<'_>, params: &ListParams) -> Result<FindingList> {

@@ -12,5 +12,7 @@ pub mod read;
 pub mod write;
 
 mod mutex;
+mod path;
 
 pub use mutex::MutexExt;
+pub use path::PathExt;

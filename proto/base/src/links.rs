@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use crate::PathExt;
+
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -33,7 +35,7 @@ pub fn follow(path: &Path) -> io::Result<Route> {
                     continue;
                 }
                 // One spelling, also where letter case is ignored.
-                end = next.canonicalize().unwrap_or(next);
+                end = next.real_path().unwrap_or(next);
             }
             Some(root) => end.push(root),
         }
@@ -56,7 +58,7 @@ pub fn follow_inside(root: &Path, path: &Path) -> Option<PathBuf> {
 /// The first link on the way to `path` that came with the project at `root`, however the path is
 /// spelled. For a path that the user chose, whose other links are the user's own.
 pub fn shipped(root: &Path, path: &Path) -> io::Result<Option<PathBuf>> {
-    let root = root.canonicalize()?;
+    let root = root.real_path()?;
     Ok(follow(path)?.links.into_iter().find(|link| is_project_file(&root, link)))
 }
 
@@ -75,7 +77,7 @@ mod tests {
     /// A project in `repo`, beside a folder of the user's.
     fn scratch() -> (tempfile::TempDir, PathBuf) {
         let folder = tempfile::tempdir().unwrap();
-        let top = folder.path().canonicalize().unwrap();
+        let top = folder.path().real_path().unwrap();
         for name in ["repo/.git", "repo/docs", "home"] {
             fs::create_dir_all(top.join(name)).unwrap();
         }

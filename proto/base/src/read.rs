@@ -46,6 +46,15 @@ pub fn editable_text(path: &Path, limit: u64) -> io::Result<String> {
     String::from_utf8(bytes(path, limit)?).map_err(|_| not_text())
 }
 
+/// With a line feed for each carriage return that stands alone. Every byte keeps its place.
+pub fn with_line_feeds(mut text: String) -> String {
+    let is_alone = |&(at, _): &(usize, &str)| !text[at + 1..].starts_with('\n');
+    for at in text.match_indices('\r').filter(is_alone).map(|(at, _)| at).collect::<Vec<_>>() {
+        text.replace_range(at..=at, "\n");
+    }
+    text
+}
+
 /// For a parser that takes bytes, and checks their encoding itself.
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)

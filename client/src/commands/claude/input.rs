@@ -72,7 +72,7 @@ impl Input {
         match &*self.tool_name {
             "Write" => Some(ToolUse::Write { file: file()? }),
             "Edit" => Some(ToolUse::Edit { file: file()? }),
-            "Bash" => Some(ToolUse::Bash {
+            "Bash" | "PowerShell" => Some(ToolUse::Bash {
                 command: cut(self.tool_input.command.as_str()?),
                 error: failed.then(|| cut(self.error.as_deref().unwrap_or_default())),
             }),

@@ -8,11 +8,13 @@ use super::document::Document;
 const HOOKS: [(&str, Option<&str>, &str); 6] = [
     ("SessionStart", None, "session-start"),
     ("UserPromptSubmit", None, "prompt"),
-    ("PostToolUse", Some("Write|Edit|Bash"), "tool-use"),
-    ("PostToolUseFailure", Some("Bash"), "tool-use"),
+    ("PostToolUse", Some("Write|Edit|Bash|PowerShell"), "tool-use"),
+    ("PostToolUseFailure", Some("Bash|PowerShell"), "tool-use"),
     ("PreCompact", None, "pre-compact"),
     ("SessionEnd", None, "session-end"),
 ];
+/// Those that release 0.1 wrote.
+const OLD_MATCHERS: [&str; 2] = ["Write|Edit|Bash", "Bash"];
 /// Beyond docket's own deadlines, which are what normally applies.
 const TIMEOUT_SECONDS: u32 = 10;
 const SERVER_KEYS: [&str; 2] = ["mcpServers", "docket"];
@@ -24,6 +26,9 @@ pub fn add_hooks(settings: &mut Document) -> Result<(), String> {
     ensure(settings, &[], "hooks", json!({}))?;
     for (event, tools, name) in HOOKS {
         let call = format!("docket hook {name}");
+        remove_where(settings, event, name, |group| {
+            group["matcher"].as_str().is_some_and(|matcher| OLD_MATCHERS.contains(&matcher))
+        });
         if commands(settings, event).iter().any(|(_, command)| command.contains(&call)) {
             continue;
         }
@@ -41,15 +46,21 @@ pub fn add_hooks(settings: &mut Document) -> Result<(), String> {
 
 pub fn remove_hooks(settings: &mut Document) -> Result<(), String> {
     for (event, _, name) in HOOKS {
-        let ours = commands(settings, event).into_iter().filter(|(_, it)| *it == command(name));
-        // From the end, so that the places of the others hold.
-        for ([group, hook], _) in ours.rev() {
-            let path = ["hooks", event, &group, "hooks", &hook];
-            let is_alone = settings.get(&path[..4]).is_some_and(|hooks| hooks.get(1).is_none());
-            settings.remove(if is_alone { &path[..3] } else { &path });
-        }
+        remove_where(settings, event, name, |_| true);
     }
     Ok(())
+}
+
+/// Removes docket's own command from the groups that are `wanted`.
+fn remove_where(settings: &mut Document, event: &str, name: &str, wanted: impl Fn(&Value) -> bool) {
+    let ours = commands(settings, event).into_iter().filter(|(_, it)| *it == command(name));
+    // From the end, so that the places of the others hold.
+    for ([group, hook], _) in ours.rev() {
+        let path = ["hooks", event, &group, "hooks", &hook];
+        if let Some(group) = settings.get(&path[..3]).filter(&wanted) {
+            settings.remove(if group["hooks"].get(1).is_none() { &path[..3] } else { &path });
+        }
+    }
 }
 
 pub fn add_server(servers: &mut Document) -> Result<(), String> {

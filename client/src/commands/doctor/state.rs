@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use docket_base::PathExt;
 use docket_base::platform::is_private_folder;
 use docket_proto::doctor::{Check, Subject};
 use docket_proto::{Error, Home, platform};
@@ -20,8 +21,7 @@ pub struct State {
 pub fn check(checks: &mut Vec<Check>) -> State {
     let named = std::env::var_os(Home::VARIABLE).filter(|path| !path.is_empty());
     let root = named.map(PathBuf::from).or_else(platform::default_home);
-    let Some(root) =
-        root.and_then(|it| it.canonicalize().or_else(|_| std::path::absolute(it)).ok())
+    let Some(root) = root.and_then(|it| it.real_path().or_else(|_| std::path::absolute(it)).ok())
     else {
         let hint = "Set DOCKET_HOME to a folder for docket's index.";
         checks.push(Subject::State.broken("cannot find your home folder", hint));

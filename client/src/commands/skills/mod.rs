@@ -10,6 +10,7 @@ mod summary;
 
 use std::path::PathBuf;
 
+use docket_base::PathExt;
 use docket_proto::skills::{CheckParams, Defect, Level, Profile};
 use docket_proto::{ErrorCode, Result};
 
@@ -121,7 +122,7 @@ impl SharedArgs {
     /// None for a URL.
     fn reviewed_folder(&self, context: &Context) -> Option<PathBuf> {
         let path = context.folder.join(&self.target);
-        path.parent().filter(|_| path.is_file()).unwrap_or(&path).canonicalize().ok()
+        path.parent().filter(|_| path.is_file()).unwrap_or(&path).real_path().ok()
     }
 
     fn params(&self, context: &Context) -> CheckParams {

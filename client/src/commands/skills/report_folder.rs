@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use docket_base::PathExt;
 use docket_base::write::Draft;
 use docket_proto::skills::{REPORT_PREFIX, Review};
 use docket_proto::{Error, Result};
@@ -41,7 +42,7 @@ pub fn save(folder: &Path, review: &Review) -> Result<PathBuf> {
 
 fn write_under_free_name(folder: &Path, stem: &str, json: &str, page: &str) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
-    let folder = folder.canonicalize()?;
+    let folder = folder.real_path()?;
     let draft = |text: &str| Draft::new(&folder.join(stem), text.as_bytes());
     let (mut json, page) = (draft(json)?, draft(page)?);
     let mut number = 0;

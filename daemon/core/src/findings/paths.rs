@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
+use docket_base::PathExt;
 use docket_proto::{Changed, Error, ErrorCode, Result};
 
 use super::Project;
@@ -29,6 +30,20 @@ impl Project<'_> {
         Ok(Some(files))
     }
 
+    /// The root of the working tree that holds `path`, if that lies inside this one or is another
+    /// worktree of its clone.
+    pub fn other_root_of(&self, folder: &Path, path: &Path) -> Option<PathBuf> {
+        let spelled = folder.join(path);
+        let existing = spelled.ancestors().find_map(|it| it.real_path().ok())?;
+        let mut folders = existing.ancestors().take_while(|it| *it != self.root);
+        let root = folders.find(|it| it.join(".git").exists())?;
+        let is_sibling = || {
+            let (own, other) = (self.checkout().ok()?, self.job.checkout(root).ok()?);
+            Some(own.common_dir == other.common_dir)
+        };
+        (root.starts_with(&self.root) || is_sibling() == Some(true)).then(|| root.into())
+    }
+
     /// `path`, absolute or relative to `folder`, as git spells it.
     pub fn inside(&self, folder: &Path, path: &Path) -> Result<String> {
         relative_path(&self.root, folder, path).ok_or_else(|| {
@@ -43,7 +58,7 @@ impl Project<'_> {
 /// `path`, absolute or relative to `folder`, as git spells it. None if it lies outside `root`.
 fn relative_path(root: &Path, folder: &Path, path: &Path) -> Option<String> {
     let mut absolute = PathBuf::new();
-    let folder = if folder == root { folder.into() } else { folder.canonicalize().ok()? };
+    let folder = if folder == root { folder.into() } else { folder.real_path().ok()? };
     for part in folder.join(path).components() {
         match part {
             Component::ParentDir => drop(absolute.pop()),
@@ -52,9 +67,9 @@ fn relative_path(root: &Path, folder: &Path, path: &Path) -> Option<String> {
     }
     // The path may be of a deleted file, or reach the project through a link.
     let through_a_link = || {
-        let (root, starts) = (root.canonicalize().ok()?, absolute.ancestors().collect::<Vec<_>>());
+        let (root, starts) = (root.real_path().ok()?, absolute.ancestors().collect::<Vec<_>>());
         starts.into_iter().rev().find_map(|start| {
-            let within = start.canonicalize().ok()?.strip_prefix(&root).ok()?.to_owned();
+            let within = start.real_path().ok()?.strip_prefix(&root).ok()?.to_owned();
             Some(within.join(absolute.strip_prefix(start).ok()?))
         })
     };

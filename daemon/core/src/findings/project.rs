@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use docket_base::PathExt;
 use docket_base::{links, read};
 use docket_proto::{Error, ErrorCode, Result, is_project_root, project_root};
 
@@ -61,6 +62,6 @@ impl<'a> Project<'a> {
 
 /// A file of the working tree. Its path was written by others, and must not lead outside.
 pub fn working_file(root: &Path, path: &str) -> Option<String> {
-    let (root, file) = (root.canonicalize().ok()?, root.join(path).canonicalize().ok()?);
+    let (root, file) = (root.real_path().ok()?, root.join(path).real_path().ok()?);
     links::is_project_file(&root, &file).then(|| read::text(&file, LARGEST_FILE).ok())?
 }

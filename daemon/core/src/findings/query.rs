@@ -28,7 +28,7 @@ impl Query {
         let unusable = || {
             Error::new(
                 ErrorCode::Usage,
-                "the search text is empty or too long",
+                format!("the search text is empty, or longer than {LONGEST_QUERY} bytes"),
                 "Give a few words.",
             )
         };

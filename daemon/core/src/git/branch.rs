@@ -1,6 +1,6 @@
 //! What the user's own branch has changed, and who that user is.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use docket_proto::{Error, ErrorCode, Result};
@@ -35,9 +35,14 @@ impl Checkout<'_> {
                 "Name a branch or commit that shares history with it: `--changed=BASE`.",
             )
         })?;
-        let listing = self
-            .run(["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &fork, "--"], "")?;
-        Ok(listing.split_terminator('\0').map(String::from).collect())
+        // Not `git diff`, which rewrites the index where it finds files merely touched.
+        let committed =
+            self.run(["diff-tree", "-r", "--name-only", "--no-renames", "-z", &fork, "HEAD"], "")?;
+        let status =
+            self.run(["status", "--porcelain", "--untracked-files=no", "--no-renames", "-z"], "")?;
+        let uncommitted = status.split_terminator('\0').filter_map(|row| row.get("XY ".len()..));
+        let files: BTreeSet<_> = committed.split_terminator('\0').chain(uncommitted).collect();
+        Ok(files.into_iter().map(String::from).collect())
     }
 
     /// Whether HEAD is part of the main branch, or the clone shows no branch to be that.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
+use docket_base::PathExt;
 use docket_proto::{Environment, Error, ErrorCode, Result};
 
 use super::{Checkout, LOCATING_VARIABLES, cannot_run, complaint, git};
@@ -37,7 +38,7 @@ impl Checkouts {
         environment: &'a Environment,
         folder: &Path,
     ) -> Result<Checkout<'a>> {
-        let key = (folder.canonicalize().unwrap_or_else(|_| folder.into()), steering(environment));
+        let key = (folder.real_path().unwrap_or_else(|_| folder.into()), steering(environment));
         if let Some(state) = self.0.get(&key).filter(|state| state.is_current()) {
             return Ok(Checkout { environment, state });
         }

@@ -127,6 +127,12 @@ impl Checkout<'_> {
             .map(|name| self.common_dir.join(name).metadata().and_then(|it| it.modified()).ok())
     }
 
+    /// Whether it was cloned with a filter, and so lacks objects by design.
+    pub fn is_partial(&self) -> bool {
+        self.line(&["config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"])
+            .is_some()
+    }
+
     fn command(&self) -> Command {
         git(self.environment, &self.root)
     }

@@ -1,5 +1,7 @@
 //! Where a host's API is, and which of the caller's tokens belongs to it.
 
+use std::cell::LazyCell;
+
 use docket_core::git::caller_command;
 use docket_core::http::is_loopback;
 use docket_core::job::Job;
@@ -86,13 +88,17 @@ impl Endpoint {
     pub fn token(&self, job: &Job) -> Result<Token> {
         let (host, environment, memory) =
             (&self.token_host, &job.environment, job.memory::<Memory>());
+        let login = LazyCell::new(|| stored_login(host, environment));
         let token = self
-            .token_from_variables(environment)
+            .token_from_variables(environment, || login.is_some())
             .inspect(|given| memory.remember(self, given))
             .or_else(|| memory.last_token(self).filter(|_| job.is_background()))
-            .or_else(|| stored_login(host, environment));
+            .or_else(|| login.clone());
         let token = token.ok_or_else(|| {
-            let [variable, _] = if is_cloud(host) { CLOUD_VARIABLES } else { SERVER_VARIABLES };
+            let variable = match is_cloud(host) {
+                true => CLOUD_VARIABLES[0].into(),
+                false => format!("GH_HOST to {host} and {}", SERVER_VARIABLES[0]),
+            };
             let hint = format!(
                 "Run `gh auth login --hostname {host}`, or set {variable} to a token that can \
                  read the repository. `--offline` needs none."
@@ -107,12 +113,20 @@ impl Endpoint {
         Ok(token)
     }
 
-    fn token_from_variables(&self, environment: &Environment) -> Option<Token> {
+    /// A remote can name any host, so the Enterprise variables go only to one that the user has named.
+    fn token_from_variables(
+        &self,
+        environment: &Environment,
+        is_logged_in: impl Fn() -> bool,
+    ) -> Option<Token> {
+        let is_host = |name: &str| name.eq_ignore_ascii_case(&self.token_host);
         let names = match environment.get("GH_HOST") {
             _ if is_cloud(&self.token_host) => CLOUD_VARIABLES,
-            // The variables belong to the server that the user named, not to any remote's.
-            Some(own) if !own.eq_ignore_ascii_case(&self.token_host) => return None,
-            _ => SERVER_VARIABLES,
+            Some(own) if is_host(own) => SERVER_VARIABLES,
+            None if environment.get("GITHUB_API_URL").is_some() || is_logged_in() => {
+                SERVER_VARIABLES
+            }
+            _ => return None,
         };
         names.into_iter().find_map(|name| {
             Some(Token { secret: environment.get(name)?.into(), origin: name.into() })
@@ -141,7 +155,7 @@ mod tests {
         let tokens = [("GITHUB_TOKEN", "a"), ("GH_TOKEN", "b"), ("GH_ENTERPRISE_TOKEN", "c")];
         let environment: Environment = tokens.iter().chain(extra).copied().collect();
         let endpoint = Endpoint::of(host, &environment)?;
-        let token = endpoint.token_from_variables(&environment);
+        let token = endpoint.token_from_variables(&environment, || host.starts_with("git."));
         Ok((endpoint.graphql.into(), token.map(|token| token.origin)))
     }
 
@@ -163,6 +177,8 @@ mod tests {
             ("https://git.example/api/graphql".into(), Some("GH_ENTERPRISE_TOKEN".into()));
         assert_eq!(overridden.unwrap(), expected);
         assert_eq!(route("other.example", &[("GH_HOST", "git.example")]).unwrap().1, None);
+        assert_eq!(route("stranger.example", &[]).unwrap().1, None);
+        assert!(route("named.example", &[("GH_HOST", "Named.example")]).unwrap().1.is_some());
     }
 
     #[test]

@@ -54,7 +54,7 @@ impl Address {
             Error::new(
                 ErrorCode::Usage,
                 message,
-                "Write `--repo OWNER/NAME` or `--repo HOST/OWNER/NAME`.",
+                format!("Write `--repo OWNER/NAME` or `--repo HOST/OWNER/NAME`, each part in {LONGEST_NAME} bytes at most."),
             )
         })
     }

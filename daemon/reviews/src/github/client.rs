@@ -9,21 +9,26 @@ use http_body_util::BodyExt;
 use jiff::Timestamp;
 use octocrab::Octocrab;
 use reqwest::header::{CONTENT_LENGTH, HeaderMap, USER_AGENT};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
+use url::Url;
 
 use super::access::{Endpoint, Token};
 use super::memory::Memory;
 use super::outcome::{self, Outcome};
-use super::query::Style;
+use super::query::{self, Style};
+use crate::upkeep::Refusals;
 
 /// GitHub gives up on a query after 10 s, so a longer silence is a dead connection.
 const DEFAULT_SILENCE: Duration = Duration::from_secs(20);
 /// Enough to shrink a query to its smallest and try that twice.
 const MOST_FAILURES: u32 = Style::SMALLEST + 2;
+/// For what is likely to fail, or only asked to learn whether GitHub answers at all.
+const FEW_FAILURES: u32 = 2;
 const MOST_SILENCES: u32 = 3;
 const MOST_REFUSED_CONNECTIONS: u32 = 2;
 const MOST_LIMITS: u32 = 6;
+const FIRST_PATIENCE: u32 = 2;
 const LARGEST_ANSWER: usize = 128 << 20;
 
 pub struct Client<'a> {
@@ -39,6 +44,11 @@ pub struct Client<'a> {
     /// Set when the last answer spent the budget, as asking again would only be refused.
     owed_wait: Option<Duration>,
     is_running_low: bool,
+    most_failures: u32,
+    /// The last failure was not for what was asked: asking for something else would fail too.
+    is_shut_out: bool,
+    sso_link: Option<Url>,
+    pub refusals: Refusals,
     /// GitHub's clock at the last answer.
     pub answered_at: Timestamp,
     pub requests: u64,
@@ -112,9 +122,13 @@ impl<'a> Client<'a> {
             silence,
             style: Style::default(),
             streak: 0,
-            patience: 2,
+            patience: FIRST_PATIENCE,
             owed_wait: None,
             is_running_low: false,
+            most_failures: MOST_FAILURES,
+            is_shut_out: false,
+            sso_link: None,
+            refusals: Refusals::default(),
             answered_at: Timestamp::now(),
             requests: 0,
             points: 0,
@@ -137,11 +151,52 @@ impl<'a> Client<'a> {
         &mut self,
         query: impl Fn(Style) -> String,
     ) -> Result<Answer<T>> {
+        self.persist(|client| client.send(&query(client.style)))
+    }
+
+    /// Reads a REST route. None if the server does not have it.
+    pub(super) fn get<T: DeserializeOwned>(&mut self, route: &str) -> Result<Option<T>> {
+        let path = self.endpoint.rest_path(route);
+        let read = |it: Reply| outcome::judge_read(it.status, &it.headers, &it.text);
+        match self.persist(|client| Ok(client.exchange(&path, None)?.map(read)))? {
+            Answer::Data(data, _) => Ok(data),
+            Answer::BadCursor => Ok(None),
+        }
+    }
+
+    /// Runs `work` with little patience for failures.
+    pub(super) fn briefly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let usual = std::mem::replace(&mut self.most_failures, FEW_FAILURES);
+        let outcome = work(self);
+        self.most_failures = usual;
+        outcome
+    }
+
+    pub fn ping(&mut self) -> Result<()> {
+        self.ask::<IgnoredAny>(|_| query::budget()).map(drop)
+    }
+
+    /// Whether `error`, which was just given, is about what was asked, while GitHub answers otherwise.
+    pub(super) fn blames_query(&mut self, error: &Error) -> bool {
+        matches!(error.code, ErrorCode::Unreachable | ErrorCode::BadToken | ErrorCode::Config)
+            && !self.is_shut_out
+            && self.briefly(Self::ping).is_ok()
+    }
+
+    fn persist<T: DeserializeOwned>(
+        &mut self,
+        send: impl Fn(&mut Self) -> Result<Result<Outcome, Broken>>,
+    ) -> Result<Answer<T>> {
         let (mut failures, mut limits) = (0, 0);
         loop {
+            self.is_shut_out = true;
             self.wait_for_budget()?;
-            let style = self.style;
-            let (cause, most) = match self.send(&query(style))? {
+            let (style, outcome) = (self.style, send(self)?);
+            self.is_shut_out = match &outcome {
+                Ok(outcome) => matches!(outcome, Outcome::Limited(_) | Outcome::Unauthorized),
+                Err(broken) => broken.attempts == MOST_REFUSED_CONNECTIONS,
+            };
+            let (cause, most) = match outcome {
                 Ok(Outcome::Data(data)) => {
                     self.charge(data["rateLimit"]["cost"].as_u64().unwrap_or_default());
                     self.note_success();
@@ -171,13 +226,24 @@ impl<'a> Client<'a> {
                     self.style.issues = false;
                     continue;
                 }
+                Ok(Outcome::NoCommits) if style.commits => {
+                    let step = "Give it the Contents permission (`contents: read` in Actions), and run `docket sync --full`.";
+                    (self.style.commits, self.refusals.commits) = (false, Some(step.into()));
+                    continue;
+                }
+                Ok(Outcome::NoParent) if style.parent => {
+                    let step = self.sso_step().unwrap_or("Give it access to that repository, or authorise it for the owner's single sign-on.".into());
+                    (self.style.parent, self.refusals.parent) = (false, Some(step));
+                    continue;
+                }
                 Ok(Outcome::Failed(cause)) => (cause, MOST_FAILURES),
                 Ok(refusal) => return Err(self.refused(refusal)),
                 Err(Broken { cause, attempts }) => (cause, attempts),
             };
             failures += 1;
-            if failures >= most {
-                return Err(self.unreachable(&cause));
+            if failures >= most.min(self.most_failures) {
+                let error = self.unreachable(&cause);
+                return Err(http::advice(&cause).map_or(error.clone(), |it| error.with_hint(it)));
             }
             self.shrink();
             let wait = Duration::from_millis(100 << failures.min(5));
@@ -210,9 +276,10 @@ impl<'a> Client<'a> {
 
     fn send(&mut self, query: &str) -> Result<Result<Outcome, Broken>> {
         let path = self.endpoint.graphql.path().to_owned();
-        Ok(self.exchange(&path, &json!({ "query": query }))?.map(
+        Ok(self.exchange(&path, Some(&json!({ "query": query })))?.map(
             |Reply { status, headers, text }| {
                 self.answered_at = outcome::server_time(&headers);
+                self.sso_link = outcome::sso_link(&headers);
                 self.owed_wait = outcome::spent_for(&headers);
                 self.is_running_low = outcome::is_running_low(&headers);
                 outcome::judge(status, &headers, &text)
@@ -225,14 +292,18 @@ impl<'a> Client<'a> {
         if self.job.is_background() {
             return Err(Error::internal("a background job tried to write to GitHub"));
         }
-        self.exchange(&self.endpoint.rest_path(route), body)
+        self.exchange(&self.endpoint.rest_path(route), Some(body))
     }
 
-    fn exchange(&mut self, path: &str, body: &Value) -> Result<Result<Reply, Broken>> {
+    /// A POST if there is a `body`, and else a GET.
+    fn exchange(&mut self, path: &str, body: Option<&Value>) -> Result<Result<Reply, Broken>> {
         self.requests += 1;
         let exchange = async {
             // Not `graphql()` or `post()`, which drop the headers and the type of each error.
-            let response = self.github._post(path, Some(body)).await?;
+            let response = match body {
+                Some(_) => self.github._post(path, body).await?,
+                None => self.github._get(path).await?,
+            };
             let (status, headers) = (response.status().as_u16(), response.headers().clone());
             let announced = outcome::number(&headers, CONTENT_LENGTH.as_str()).unwrap_or_default();
             let (mut body, mut bytes) = (response.into_body(), Vec::new());
@@ -251,7 +322,12 @@ impl<'a> Client<'a> {
         Ok(outcome.unwrap_or_else(|_| Err(Broken::silent())))
     }
 
-    fn shrink(&mut self) {
+    /// For when the failures were not for the size of what was asked.
+    pub(super) fn regrow(&mut self) {
+        (self.style.halvings, self.patience) = (0, FIRST_PATIENCE);
+    }
+
+    pub(super) fn shrink(&mut self) {
         self.style.halvings = (self.style.halvings + 1).min(Style::SMALLEST);
         self.streak = 0;
     }
@@ -285,6 +361,10 @@ impl<'a> Client<'a> {
         Error::new(ErrorCode::UnknownRepository, message, hint)
     }
 
+    fn sso_step(&self) -> Option<String> {
+        Some(format!("Authorise it for single sign-on at {}", self.sso_link.as_ref()?))
+    }
+
     fn refused(&self, refusal: Outcome) -> Error {
         let origin = &self.token.origin;
         match refusal {
@@ -296,7 +376,11 @@ impl<'a> Client<'a> {
             Outcome::Forbidden(why) => Error::new(
                 ErrorCode::BadToken,
                 format!("GitHub refused the token from {origin}: {why}"),
-                "Give the token read access to the repository's pull requests.",
+                self.sso_step().unwrap_or_else(|| match why.contains("SAML") {
+                    true => "Authorise it for the organisation's single sign-on, or run `gh auth login`.".into(),
+                    false if why.contains("IP a") => "Connect from a network that the organisation allows.".into(),
+                    false => "Give it read access to the repository's Metadata and Pull requests.".into(),
+                }),
             ),
             Outcome::Rejected(why) => Error::new(
                 ErrorCode::Config,

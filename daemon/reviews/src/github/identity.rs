@@ -1,6 +1,6 @@
 //! Which repository a name leads to today, and where its pull requests live.
 
-use docket_proto::Result;
+use docket_proto::{Error, ErrorCode, Result};
 use serde::Deserialize;
 
 use super::client::Client;
@@ -29,8 +29,21 @@ impl Identity {
         }
 
         let name = address.to_string();
-        let (data, _): (Data, _) = client.ask(|_| query::identity(&name))?;
-        data.identity.ok_or_else(|| client.unknown_repository(&name))
+        let (data, _): (Data, _) = client.ask(|style| query::identity(&name, style))?;
+        data.identity.ok_or_else(|| client.unknown_repository(&name))?.checked(client)
+    }
+
+    /// Fails for a fork whose pull requests are all in a parent that the token may not see.
+    pub fn checked(self, client: &Client<'_>) -> Result<Self> {
+        let Some(step) = client.refusals.parent.as_ref().filter(|_| self.merged.total_count == 0)
+        else {
+            return Ok(self);
+        };
+        let message = format!(
+            "{} is a fork with no merged pull request, and the token may not read its parent",
+            self.name_with_owner
+        );
+        Err(Error::new(ErrorCode::BadToken, message, step))
     }
 
     /// The repository to audit: for a fork that never merged anything itself, its parent.

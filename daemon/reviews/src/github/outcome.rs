@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use reqwest::header::HeaderMap;
 use serde::Deserialize;
 use serde_json::Value;
+use url::Url;
 
 /// GitHub's budgets are hourly, so a longer wait comes of a wrong clock or header.
 const LONGEST_WAIT: Duration = Duration::from_secs(61 * 60);
@@ -25,6 +26,10 @@ pub enum Outcome {
     NoEditors,
     /// The token may read pull requests, but not issues.
     NoIssues,
+    /// The token lacks the Contents permission.
+    NoCommits,
+    /// The token may not see the repository that this one is a fork of.
+    NoParent,
     BadCursor,
     Unauthorized,
     Forbidden(String),
@@ -111,6 +116,22 @@ pub fn judge_write(status: u16, headers: &HeaderMap, text: &str) -> Sent {
     }
 }
 
+/// Where to authorise the token for an organisation's single sign-on, if GitHub asks for that.
+pub fn sso_link(headers: &HeaderMap) -> Option<Url> {
+    let (_, link) = headers.get("x-github-sso")?.to_str().ok()?.split_once("url=")?;
+    Url::parse(link.trim()).ok().filter(|link| link.scheme() == "https")
+}
+
+/// For REST. What this server does not have is null.
+pub fn judge_read(status: u16, headers: &HeaderMap, text: &str) -> Outcome {
+    match (status, serde_json::from_str(text)) {
+        (200, Ok(value)) => Outcome::Data(value),
+        (200, Err(_)) => Outcome::Failed("its answer was not JSON".into()),
+        (300..400 | 404 | 410, _) => Outcome::Data(Value::Null),
+        _ => judge(status, headers, text),
+    }
+}
+
 pub fn judge(status: u16, headers: &HeaderMap, text: &str) -> Outcome {
     let body: Body = serde_json::from_str(text).unwrap_or_default();
     let problem = body.errors.iter().find(|problem| problem.kind != "NOT_FOUND");
@@ -126,12 +147,17 @@ pub fn judge(status: u16, headers: &HeaderMap, text: &str) -> Outcome {
     if status == 429 || says_limited || (matches!(status, 200 | 403) && wait.is_some()) {
         return Outcome::Limited(wait);
     }
-    let is_about_issues =
-        problem.is_some_and(|problem| problem.path.iter().any(|step| step == "issues"));
+    let is_in = |field: &str| problem.is_some_and(|it| it.path.iter().any(|step| step == field));
     match (status, kind) {
         (401, _) => Outcome::Unauthorized,
-        (200, "FORBIDDEN" | "INSUFFICIENT_SCOPES") if is_about_issues => Outcome::NoIssues,
-        (403, _) | (200, "FORBIDDEN" | "INSUFFICIENT_SCOPES") => Outcome::Forbidden(message),
+        (403, _) => Outcome::Forbidden(message),
+        (200, "FORBIDDEN" | "INSUFFICIENT_SCOPES") => match () {
+            () if is_in("issues") => Outcome::NoIssues,
+            () if is_in("mergeCommit") || is_in("originalCommit") => Outcome::NoCommits,
+            () if is_in("parent") => Outcome::NoParent,
+            () if is_in("editor") => Outcome::NoEditors,
+            () => Outcome::Forbidden(message),
+        },
         (200, "INVALID_CURSOR_ARGUMENTS") => Outcome::BadCursor,
         (200, "") if message.contains("fullDatabaseId") => Outcome::NoFullIds,
         (200, _) if message.contains("editor") => Outcome::NoEditors,

@@ -12,6 +12,8 @@ const WRITING: &str = "author { __typename login } authorAssociation viewerDidAu
 /// None of these is a list, so they cost no points.
 const LAST_EDIT: &str =
     "lastEditedAt mergedBy { __typename login } authorAssociation viewerDidAuthor";
+const ISSUE: &str = "number title state stateReason updatedAt";
+const COUNTS: &str = "reviewThreads { totalCount } reviews { totalCount } comments { totalCount }";
 const MERGED_COUNT: &str = "merged: pullRequests(states: MERGED) { totalCount }";
 
 /// How much to ask for at once, and what this server and token can answer.
@@ -21,11 +23,23 @@ pub struct Style {
     pub full_ids: bool,
     pub issues: bool,
     pub editors: bool,
+    pub commits: bool,
+    pub parent: bool,
+    /// Of each listed pull request's threads, reviews and comments.
+    pub counts: bool,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { halvings: 0, full_ids: true, issues: true, editors: true }
+        Self {
+            halvings: 0,
+            full_ids: true,
+            issues: true,
+            editors: true,
+            commits: true,
+            parent: true,
+            counts: true,
+        }
     }
 }
 
@@ -39,6 +53,10 @@ impl Style {
 
     fn page(self, after: Option<&str>) -> String {
         page(self.scaled(100), after)
+    }
+
+    fn commit(self, field: &str) -> String {
+        if self.commits { format!("{field} {{ oid }}") } else { String::new() }
     }
 
     fn comment(self) -> String {
@@ -72,12 +90,13 @@ pub enum List {
 }
 
 /// What one request asks of a repository.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Listing<'a> {
     /// A name to resolve as well, to notice a rename or a change of fork.
     pub identify: Option<&'a str>,
     pub pulls: Option<Page<'a>>,
-    pub only_open: bool,
+    /// `OPEN` or `MERGED`, to list only those.
+    pub state: Option<&'a str>,
     pub issues: Option<Page<'a>>,
     pub details: &'a [Wanted],
 }
@@ -97,30 +116,45 @@ fn repository(name_with_owner: &str) -> String {
     format!("repository(owner: {}, name: {})", quoted(owner), quoted(name))
 }
 
-fn identity_field(name: &str) -> String {
+fn identity_field(name: &str, style: Style) -> String {
     let fields = format!("id nameWithOwner {MERGED_COUNT}");
-    format!("identity: {} {{ {fields} parent {{ {fields} }} }}", repository(name))
+    let parent = if style.parent { format!("parent {{ {fields} }}") } else { String::new() };
+    format!("identity: {} {{ {fields} {parent} }}", repository(name))
 }
 
-pub fn identity(name: &str) -> String {
-    format!("query Identity {{ {RATE_LIMIT} {} }}", identity_field(name))
+pub fn identity(name: &str, style: Style) -> String {
+    format!("query Identity {{ {RATE_LIMIT} {} }}", identity_field(name, style))
+}
+
+/// Asks nothing of any repository.
+pub fn budget() -> String {
+    format!("query Budget {{ {RATE_LIMIT} }}")
+}
+
+/// Each as `repository.iNUMBER`.
+pub fn issues(name: &str, numbers: impl Iterator<Item = u64>) -> String {
+    let fields: String =
+        numbers.map(|it| format!("i{it}: issue(number: {it}) {{ ...Ticket }} ")).collect();
+    format!(
+        "query Issues {{ {RATE_LIMIT} {} {{ {fields} }} }} fragment Ticket on Issue {{ {ISSUE} {WRITING} }}",
+        repository(name)
+    )
 }
 
 pub fn listing(name: &str, listing: &Listing<'_>, style: Style) -> String {
     let mut fields = vec!["id".to_owned()];
     if let Some(Page { size, after }) = listing.pulls {
-        let states = if listing.only_open { ", states: OPEN" } else { "" };
+        let states = listing.state.map(|state| format!(", states: {state}")).unwrap_or_default();
+        let counts = if style.counts { COUNTS } else { "" };
         fields.push(format!(
             "pullRequests({}, {NEWEST_FIRST}{states}) {{ totalCount {PAGE_INFO} nodes {{ \
-             number title url state updatedAt \
-             reviewThreads {{ totalCount }} reviews {{ totalCount }} comments {{ totalCount }} }} }}",
+             number title url state updatedAt {counts} }} }}",
             page(style.scaled(size), after)
         ));
     }
     if let Some(Page { size, after }) = listing.issues.filter(|_| style.issues) {
         fields.push(format!(
-            "issues({}, {NEWEST_FIRST}) {{ totalCount {PAGE_INFO} nodes {{ \
-             number title state stateReason updatedAt {WRITING} }} }}",
+            "issues({}, {NEWEST_FIRST}) {{ totalCount {PAGE_INFO} nodes {{ {ISSUE} {WRITING} }} }}",
             page(style.scaled(size), after)
         ));
     }
@@ -134,8 +168,9 @@ pub fn listing(name: &str, listing: &Listing<'_>, style: Style) -> String {
     if !listing.details.is_empty() {
         fragments = format!(
             "fragment Pull on PullRequest {{ number title body url state updatedAt mergedAt \
-             baseRefName author {{ __typename login }} mergeCommit {{ oid }} {LAST_EDIT} {} {} }} \
+             baseRefName author {{ __typename login }} {} {LAST_EDIT} {} {} }} \
              fragment Threads on PullRequestReviewThreadConnection {{ {} }}",
+            style.commit("mergeCommit"),
             list_field(List::Reviews, None, style),
             list_field(List::Comments, None, style),
             threads_selection(style),
@@ -143,7 +178,7 @@ pub fn listing(name: &str, listing: &Listing<'_>, style: Style) -> String {
     }
     format!(
         "query Listing {{ {RATE_LIMIT} {} {} {{ {} }} }} {fragments}",
-        listing.identify.map(identity_field).unwrap_or_default(),
+        listing.identify.map(|name| identity_field(name, style)).unwrap_or_default(),
         repository(name),
         fields.join(" "),
     )
@@ -193,7 +228,8 @@ fn list_field(list: List, after: Option<&str>, style: Style) -> String {
 fn threads_selection(style: Style) -> String {
     format!(
         "{PAGE_INFO} nodes {{ id isResolved isOutdated opening: comments(first: 1) {{ nodes {{ \
-         path line originalLine originalStartLine originalCommit {{ oid }} diffHunk }} }} {} }}",
+         path line originalLine originalStartLine {} diffHunk }} }} {} }}",
+        style.commit("originalCommit"),
         replies_field(None, style)
     )
 }

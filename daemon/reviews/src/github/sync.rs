@@ -21,6 +21,15 @@ pub struct Plan {
     pub all_issues: bool,
     /// Pull requests to read again although they seem unchanged.
     pub reread: Vec<u64>,
+    pub in_turn: Option<InTurn>,
+}
+
+/// How much of all that is stored is read again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InTurn {
+    All,
+    /// So many pull requests, from where the last such sync stopped.
+    Next(usize),
 }
 
 #[derive(Default)]

@@ -15,7 +15,7 @@ static KEYWORD: LazyLock<Regex> = LazyLock::new(|| {
 /// One item of the list that follows the keyword, and what joins it to the next.
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?xi-u)^[`<]?(?:
-        (?<id>r\d{1,18} | (?:[vc]\d{1,18} | p\d{1,9}(?:d|[vc]\d{1,9}))-\d{1,9})\b
+        (?<id>r\d{1,18} | (?:[vc]\d{1,18} | p\d{1,9}(?:d|[vc]\d{1,9}))-(?:k[0-9a-f]{8}|\d{1,9}))\b
         | (?:\[[\w\ \#-]{0,80}\]\()? (?<link>https?://[\w.:/?=&\#-]+) \)?
         | \#\d{1,9}\b
         )[`>]? (?<joint>[\ \t]*(?:,|&)?\s{0,3}(?:and\s{1,3})?)";

@@ -4,6 +4,7 @@
 
 pub mod closing;
 pub mod filing;
+mod past;
 pub mod references;
 pub mod shape;
 
@@ -11,6 +12,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::filing::Filing;
+pub use self::past::Past;
+
+/// Starts a reply that records what an audit made of its thread.
+pub const MARKER_PREFIX: &str = "[AUDIT]";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pull {
@@ -31,9 +36,11 @@ pub struct Pull {
     pub comments: Vec<Comment>,
     /// What a snapshot said of other pull requests and issues. Empty for synced data.
     pub related: Vec<Related>,
-    /// Stored in a table of its own, so that the released record stays as it is.
+    // These are stored in tables of their own, so that the released record stays as it is.
     #[serde(skip)]
     pub late_edit: Option<LateEdit>,
+    #[serde(skip)]
+    pub past: Past,
 }
 
 /// A change after the merge to a description that closes findings.
@@ -173,6 +180,9 @@ pub struct Issue {
     /// The finding that it says it was filed for.
     pub filing: Option<Filing>,
 }
+
+/// The `state_reason` of an issue that was deleted, or transferred to another repository.
+pub const GONE: &str = "GONE";
 
 /// Another pull request or issue that a pull request names, or is named by.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use docket_base::PathExt;
 use docket_base::read;
 use docket_core::git::Checkout;
 use docket_core::index::Writer;
@@ -33,7 +34,7 @@ pub fn import(
     folder: &Path,
     start: Timestamp,
 ) -> Result<Collected> {
-    let folder = folder.canonicalize().map_err(|cause| Error::io("read", folder, &cause))?;
+    let folder = folder.real_path().map_err(|cause| Error::io("read", folder, &cause))?;
     let files = snapshot_files(&folder)?;
     let partial = folder.join(PARTIAL_FILE);
     let partial: Option<Partial> = partial.exists().then(|| parse(&partial)).transpose()?;
@@ -42,7 +43,7 @@ pub fn import(
         let is_same_folder = collection.snapshots.as_ref() == Some(&folder);
         let before = collection.watermarks.asked_since.filter(|_| is_same_folder);
         let widest = before.map_or(start, |before| before.min(start));
-        let truncated = fill(job, writer, &mut collection, &files, widest)?;
+        let Gaps { truncated, textless } = fill(job, writer, &mut collection, &files, widest)?;
         debug_assert!(job.environment.get(PANIC_VARIABLE).is_none());
 
         let exported_since = partial.as_ref().map(|it| it.since.0).unwrap_or_default();
@@ -55,9 +56,10 @@ pub fn import(
         collection.save(writer)?;
 
         let cut_short = (!truncated.is_empty()).then(|| format!("of {} hold only the first page of a list", some_numbers(truncated)));
+        let textless = (!textless.is_empty()).then(|| format!("of {} have comments with no `body`", some_numbers(textless)));
         let too_recent = (start < exported_since).then(|| format!("go back only to {exported_since}"));
         let warn = |flaw| format!("The snapshots {flaw}, so findings may be missing. Export them again with `docket audit all`.");
-        let warnings: Vec<_> = cut_short.into_iter().chain(too_recent).map(warn).collect();
+        let warnings: Vec<_> = cut_short.into_iter().chain(textless).chain(too_recent).map(warn).collect();
         Ok(Collected { collection: Some(collection), complete: warnings.is_empty(), warnings })
     })?;
     job.note_index_change();
@@ -83,20 +85,29 @@ pub fn import_again(
     Ok(Some(Collected { collection: Some(collection), complete, warnings: vec![warning] }))
 }
 
-/// Makes `collection` mirror `files`, and gives the pull requests whose lists are cut short.
+/// The pull requests whose snapshots are not whole.
+#[derive(Default)]
+struct Gaps {
+    truncated: Vec<u64>,
+    textless: Vec<u64>,
+}
+
+/// Makes `collection` mirror `files`.
 fn fill(
     job: &Job,
     writer: &Writer,
     collection: &mut Collection,
     files: &[PathBuf],
     start: Timestamp,
-) -> Result<Vec<u64>> {
+) -> Result<Gaps> {
     let mut seen: BTreeMap<u64, (&Path, bool)> = BTreeMap::new();
-    let mut truncated = Vec::new();
+    let mut gaps = Gaps::default();
     (collection.name, collection.merged_total) = (None, 0);
     for (done, path) in files.iter().enumerate() {
         job.advance(Stage::Import, done, Some(files.len()))?;
-        let (pull, is_truncated) = read(path)?;
+        let node: PullNode = parse(path)?;
+        let (is_truncated, lacks_text) = (node.is_truncated(), node.lacks_text());
+        let pull = read(path, node)?;
         let is_wanted =
             pull.state == State::Open || pull.merged_at.max(Some(pull.updated_at)) >= Some(start);
         if let Some((other, _)) = seen.insert(pull.number, (path, is_wanted)) {
@@ -106,7 +117,8 @@ fn fill(
         collection.name = collection.name.take().or(pull.repository().map(String::from));
         if is_wanted {
             collection.put_pull(writer, &pull)?;
-            truncated.extend(is_truncated.then_some(pull.number));
+            gaps.truncated.extend(is_truncated.then_some(pull.number));
+            gaps.textless.extend(lacks_text.then_some(pull.number));
         }
     }
     for number in collection.pull_numbers(writer)? {
@@ -114,7 +126,7 @@ fn fill(
             collection.remove_pull(writer, number)?;
         }
     }
-    Ok(truncated)
+    Ok(gaps)
 }
 
 fn snapshot_files(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -145,16 +157,14 @@ fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
     serde_json::from_str(&json).map_err(|cause| damaged(path, &cause))
 }
 
-fn read(path: &Path) -> Result<(Pull, bool)> {
-    let node: PullNode = parse(path)?;
-    let is_truncated = node.is_truncated();
+fn read(path: &Path, node: PullNode) -> Result<Pull> {
     let pull: Pull = node.try_into().map_err(|cause| damaged(path, &cause))?;
     let comments = pull.all_comments().map(|comment| &comment.body);
     if comments.chain([&pull.title, &pull.body]).any(|text| text.len() > LONGEST_COMMENT) {
         let cause = format!("a text in it is larger than {} MiB", LONGEST_COMMENT >> 20);
         return Err(damaged(path, &cause));
     }
-    Ok((pull, is_truncated))
+    Ok(pull)
 }
 
 fn damaged(path: &Path, cause: &dyn std::fmt::Display) -> Error {

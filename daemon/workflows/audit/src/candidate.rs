@@ -83,10 +83,12 @@ pub struct Said {
 pub struct Origin {
     pub spot: Spot,
     pub url: Option<String>,
+    /// The line further up on which its paragraph starts, or its list is announced.
+    pub opens_at: Option<u32>,
 }
 
 /// `index` is a position in the triaged pull request's list of that kind, and `id` is GitHub's.
-/// `line` is where the item starts in the body, from 1, which better triage cannot change.
+/// `line` is where the item starts in the body, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Spot {
     Thread { index: usize, id: u64 },
@@ -96,18 +98,18 @@ pub enum Spot {
 }
 
 impl Spot {
-    /// The id of a finding said here, in pull request `pull`.
-    pub fn finding_id(self, pull: u64) -> String {
-        let in_body = |kind, index: usize, id: Option<u64>, line| match id {
-            Some(id) => format!("{kind}{id}-{line}"),
+    /// That of its thread or text in pull request `pull`, with which a finding's id starts.
+    pub fn name(self, pull: u64) -> String {
+        let in_body = |kind, index: usize, id: Option<u64>| match id {
+            Some(id) => format!("{kind}{id}"),
             // Older snapshots give reviews no id.
-            None => format!("p{pull}{kind}{}-{line}", index + 1),
+            None => format!("p{pull}{kind}{}", index + 1),
         };
         match self {
             Self::Thread { id, .. } => format!("r{id}"),
-            Self::Review { index, id, line } => in_body('v', index, id, line),
-            Self::Comment { index, id, line } => in_body('c', index, id, line),
-            Self::Description { line } => format!("p{pull}d-{line}"),
+            Self::Review { index, id, .. } => in_body('v', index, id),
+            Self::Comment { index, id, .. } => in_body('c', index, id),
+            Self::Description { .. } => format!("p{pull}d"),
         }
     }
 
@@ -123,7 +125,10 @@ impl Spot {
 
     /// When its first comment was written. A thread always has one.
     pub fn raised_at(self, pull: &Pull) -> Timestamp {
-        self.conversation(pull).first().map(|comment| comment.created_at).unwrap_or_default()
+        match self {
+            Self::Description { .. } => pull.merged_at.unwrap_or(pull.updated_at),
+            _ => self.conversation(pull).first().map(|it| it.created_at).unwrap_or_default(),
+        }
     }
 
     /// The code that a thread is about.
@@ -132,14 +137,6 @@ impl Spot {
             Self::Thread { index, .. } => Some(&pull.threads[index].anchor),
             _ => None,
         }
-    }
-
-    /// Where the finding `id` was said, if that is in `pull`.
-    pub fn of(id: &str, pull: &Pull) -> Option<Self> {
-        let line = id.rsplit_once('-').and_then(|(_, line)| line.parse().ok()).unwrap_or(1);
-        let spot = Self::all(pull, line).find(|spot| spot.finding_id(pull.number) == id)?;
-        let lines = spot.conversation(pull).first()?.body.lines().count().max(1);
-        (1..=lines).contains(&(line as usize)).then_some(spot)
     }
 
     /// Each thread, and `line` of each review, each comment and the description.

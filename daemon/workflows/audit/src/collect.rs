@@ -36,8 +36,9 @@ pub fn for_audit(
     let now = job.now()?;
     let mut report = github::Report::default();
     if !params.offline {
-        // What is written to GitHub must rest on what is there now.
-        let recently = now.checked_sub(FRESH_FOR).ok().filter(|_| params.publish.is_none());
+        // What is written to GitHub, or passes a build, must rest on what is there now.
+        let recently =
+            now.checked_sub(FRESH_FOR).ok().filter(|_| params.publish.is_none() && !params.fresh);
         let unless_synced = recently.map(|since| since..=now);
         report = github::sync(
             job,

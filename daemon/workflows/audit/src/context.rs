@@ -9,6 +9,7 @@ use docket_reviews::pull::{Pull, State};
 use crate::candidate::{Candidate, Spot};
 use crate::finding::PullContext;
 use crate::marker;
+use crate::naming::{Naming, Telling};
 use crate::triage::Triage;
 use crate::triaged::unsettled_pull;
 use crate::validate::Closer;
@@ -28,11 +29,9 @@ impl View<'_> {
     pub fn context(&self, number: u64, picked: &[&str]) -> Result<Option<PullContext>> {
         let mut candidates = self.triaged.candidates(&self.derived, number)?;
         let triaged = candidates.len();
-        let known: BTreeSet<_> = ids(&candidates, number).collect();
         let nominated = self.nominations.of_pull(number).map(|it| (&*it.id, it.even_if_settled));
         let mut further: BTreeSet<_> =
             nominated.chain(picked.iter().map(|&id| (id, true))).collect();
-        further.retain(|(id, _)| !known.contains(*id));
         if candidates.is_empty() && further.is_empty() {
             return Ok(None);
         }
@@ -41,6 +40,10 @@ impl View<'_> {
         else {
             return Ok(None);
         };
+        if !further.is_empty() {
+            let known = ids(&pull, &candidates);
+            further.retain(|(id, _)| !known.contains(*id));
+        }
         if markers.settled.iter().any(|it| further.contains(&(&*format!("r{}", it.id()), true))) {
             pull.threads.append(&mut markers.settled);
         }
@@ -53,10 +56,11 @@ impl View<'_> {
             }
             _ => false,
         };
+        let naming = Naming::of(&pull);
         for &(id, even_if_settled) in &further {
-            let spot = Spot::of(id, &pull).filter(|spot| even_if_settled || !is_settled(spot));
+            let spot = naming.spot(id).filter(|spot| even_if_settled || !is_settled(spot));
             if let Some(spot) =
-                spot.filter(|&spot| candidates.last().is_none_or(|it| it.origin.spot != spot))
+                spot.filter(|&spot| candidates.iter().all(|it| it.origin.spot != spot))
             {
                 let mut candidate = reading.0.passed_over(&reading.1, spot);
                 markers.add_ticket(&mut candidate);
@@ -64,20 +68,25 @@ impl View<'_> {
             }
         }
         drop(reading);
+        if candidates.is_empty() {
+            return Ok(None);
+        }
 
-        let closers = self.closers(number, &candidates)?;
+        let closers = self.closers(&pull, &candidates)?;
         let related = self.collection.related(&self.source, &pull)?;
         let mut context = PullContext::new(pull, related, candidates, self.config);
         (context.triaged, context.closers) = (triaged, closers);
         Ok(Some(context))
     }
 
-    fn closers(&self, number: u64, candidates: &[Candidate]) -> Result<Vec<Closer>> {
+    fn closers(&self, own: &Pull, candidates: &[Candidate]) -> Result<Vec<Closer>> {
         let mut closers = Vec::new();
         let keys = candidates.iter().filter_map(|it| it.ticket.as_ref()?.key()).map(String::from);
-        for other in
-            self.triaged.closers(&self.derived, number, ids(candidates, number).chain(keys))?
-        {
+        for other in self.triaged.closers(
+            &self.derived,
+            own.number,
+            ids(own, candidates).into_iter().chain(keys),
+        )? {
             let pull = self.collection.pull(&self.source, other)?.filter(|pull| {
                 pull.state == State::Merged
                     && pull.has_trusted_description(&self.config.audit.trusted)
@@ -88,6 +97,8 @@ impl View<'_> {
     }
 }
 
-fn ids(candidates: &[Candidate], pull: u64) -> impl Iterator<Item = String> {
-    candidates.iter().flat_map(Candidate::origins).map(move |origin| origin.spot.finding_id(pull))
+fn ids(pull: &Pull, candidates: &[Candidate]) -> BTreeSet<String> {
+    let naming = Naming::of(pull);
+    let tellings: Vec<_> = candidates.iter().flat_map(|it| naming.tellings(it)).collect();
+    tellings.iter().flat_map(Telling::names).map(String::from).collect()
 }

@@ -30,7 +30,7 @@ impl Indexed<'_> {
         for context in &contexts {
             let state = fingerprint(&(&checkout.head, checkout.fetch_stamp(), context))?;
             for case in context.cases() {
-                let id = case.candidate.origin.spot.finding_id(context.pull.number);
+                let id = case.id().to_owned();
                 if !ids[&context.pull.number].contains(&id.as_str()) {
                     continue;
                 }

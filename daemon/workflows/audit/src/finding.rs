@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{Finding, Priority, Result, Source, Stage};
-use docket_reviews::pull::{Comment, Pull, Related, State};
+use docket_reviews::pull::{Comment, GONE, Pull, Related, State};
 use docket_text::first_chars;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ use super::validate::{self, Case, Closer, Closing, Gap, Pin, Verdict, VerdictInp
 use crate::config::Config;
 use crate::ledger::{self, Confirmation, Wait};
 use crate::marks::{self, Marks};
+use crate::naming::{Naming, Telling};
 
 /// All that validation reads of one pull request.
 #[derive(Serialize)]
@@ -27,6 +28,8 @@ pub struct PullContext {
     /// How many of the candidates triage picked. The ledger nominated the others.
     pub triaged: usize,
     pub closers: Vec<Closer>,
+    /// For each candidate.
+    tellings: Vec<Vec<Telling>>,
     /// Worked out once, as one long comment can hold thousands of candidates.
     mentions: Vec<u64>,
 }
@@ -36,6 +39,8 @@ pub struct PullContext {
 pub struct Checked {
     pub finding: Finding,
     pub spot: Spot,
+    /// Its own first.
+    pub tellings: Vec<Telling>,
     /// Each thread that raised it, as its pull request and first comment.
     pub threads: Vec<(u64, u64)>,
     pub merged_at: Option<Timestamp>,
@@ -69,28 +74,33 @@ impl PullContext {
     pub fn new(
         pull: Pull,
         related: Vec<Related>,
-        mut candidates: Vec<Candidate>,
+        candidates: Vec<Candidate>,
         config: &Config,
     ) -> Self {
-        for candidate in &mut candidates {
-            let ids: Vec<_> =
-                candidate.origins().map(|origin| origin.spot.finding_id(pull.number)).collect();
-            if let Some(issue) = related.iter().find(|it| {
+        let mut context = Self::without_tickets(pull, related, candidates);
+        let Self { candidates, tellings, related, .. } = &mut context;
+        let is_gone = |it: &&Related| it.state_reason.as_deref() == Some(GONE);
+        for (candidate, tellings) in candidates.iter_mut().zip(tellings) {
+            let ids: Vec<_> = tellings.iter().flat_map(Telling::names).collect();
+            let filed = related.iter().find(|it| {
                 it.filing.as_ref().is_some_and(|it| it.covers(&ids, &config.audit.trusted))
-            }) {
-                candidate.ticket = Some(Ticket::Number(issue.number));
-            }
+            });
+            let mut gone = related.iter().filter(is_gone).map(|it| Ticket::Number(it.number));
+            let named = candidate.ticket.take().filter(|own| !gone.any(|it| it == *own));
+            candidate.ticket = filed.map(|issue| Ticket::Number(issue.number)).or(named);
         }
-        Self::without_tickets(pull, related, candidates)
+        context
     }
 
     pub fn without_tickets(pull: Pull, related: Vec<Related>, candidates: Vec<Candidate>) -> Self {
-        let (mentions, triaged) = (pull.mentions(), candidates.len());
-        Self { pull, related, candidates, triaged, closers: Vec::new(), mentions }
+        let (mentions, triaged, naming) = (pull.mentions(), candidates.len(), Naming::of(&pull));
+        let tellings = candidates.iter().map(|it| naming.tellings(it)).collect();
+        Self { pull, related, candidates, triaged, closers: Vec::new(), tellings, mentions }
     }
 
     pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
-        self.candidates.iter().map(|candidate| Case {
+        self.candidates.iter().zip(&self.tellings).map(|(candidate, tellings)| Case {
+            tellings,
             pull: &self.pull,
             related: &self.related,
             mentions: &self.mentions,
@@ -126,7 +136,7 @@ pub fn check(
 fn digest_of_conversation(case: Case<'_>, known: &mut HashMap<String, String>) -> Result<String> {
     let mut digests = Vec::new();
     for Origin { spot, .. } in case.candidate.origins() {
-        digests.push(match known.entry(spot.on_line(1).finding_id(case.pull.number)) {
+        digests.push(match known.entry(spot.name(case.pull.number)) {
             Entry::Occupied(digest) => digest.get().clone(),
             Entry::Vacant(place) => {
                 let comments = spot.conversation(case.pull);
@@ -140,6 +150,17 @@ fn digest_of_conversation(case: Case<'_>, known: &mut HashMap<String, String>) -
 impl Checked {
     pub fn pull(&self) -> u64 {
         self.finding.pr.unwrap_or_default()
+    }
+
+    /// Every id that means it, among them some that only this index knows.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.tellings.iter().flat_map(Telling::names)
+    }
+
+    /// The other ids to write into a record, which no edit can hand to another finding.
+    pub fn lasting_aliases(&self) -> Vec<String> {
+        let all = self.tellings.iter().flat_map(|it| [&it.id].into_iter().chain(&it.later_ids));
+        all.skip(1).cloned().collect()
     }
 
     pub fn place(&self) -> Option<(&str, u32)> {
@@ -187,9 +208,11 @@ impl Checked {
         let title = with_present_name(&candidate.title, renamed);
         let undone = if pull.state == State::Open { 1.0 } else { 1.0 - verdict.done_chance };
         let owed_chance = f64::from(100.0 * candidate.chance * undone).round() / 100.0;
+        let shown_ids =
+            case.tellings.iter().flat_map(|it| [&it.id].into_iter().chain(&it.line_ids));
         let finding = Finding::builder()
-            .id(spot.finding_id(pull.number))
-            .aliases(duplicates().map(|origin| origin.spot.finding_id(pull.number)).collect())
+            .id(case.id())
+            .aliases(shown_ids.skip(1).cloned().collect())
             .source(Source::Review)
             .maybe_repository(pull.repository())
             .pr(pull.number)
@@ -231,6 +254,7 @@ impl Checked {
         Self {
             finding,
             spot,
+            tellings: case.tellings.to_vec(),
             threads,
             merged_at: pull.merged_at.or((pull.state == State::Closed).then_some(pull.updated_at)),
             is_abandoned: verdict.is_abandoned,

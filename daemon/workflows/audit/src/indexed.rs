@@ -90,7 +90,7 @@ impl<'a> Indexed<'a> {
     /// The finding as a list shows it, which for a repeat is the one that it was merged into.
     pub fn listed(&self, id: &str) -> Result<Option<Checked>> {
         let mut found = self.merged(self.with_repeats(id)?);
-        found.retain(|checked| checked.finding.ids().any(|own| own == id));
+        found.retain(|checked| checked.names().any(|own| own == id));
         self.ledger.apply(&mut found)?;
         Ok(found.pop())
     }

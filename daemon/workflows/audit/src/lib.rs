@@ -22,6 +22,7 @@ mod ledger;
 mod list;
 mod marker;
 mod marks;
+mod naming;
 mod output;
 mod publish;
 mod refresh;

@@ -4,6 +4,7 @@ use docket_core::findings::Selection;
 use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{FindingList, Result};
+use docket_reviews::repository;
 use jiff::Timestamp;
 
 use super::indexed::Indexed;
@@ -22,6 +23,10 @@ pub fn list(
     let mut found = indexed.under(paths)?;
     found.retain(|checked| wanted(&checked.finding));
     let mut warnings = indexed.warnings();
+    let renamed = repository::under_another_name(job, checkout)?.filter(|_| repo.is_none());
+    warnings.extend(renamed.and_then(|it| it.name).map(|name| {
+        format!("The remote has changed, and these are the findings of {name}. `docket sync` tells whether it is the same repository.")
+    }));
     warnings.extend(warnings::of_gaps(&found));
     // Hooks and editors ask by path, and must not wait for a count of the whole repository.
     if paths.is_none() {

@@ -1,13 +1,14 @@
 //! `[AUDIT]` markers: replies that record what an earlier audit made of a thread.
 
 use docket_proto::Classification;
-use docket_reviews::pull::{Comment, Pull, State, Thread, is_one_of, references};
+use docket_reviews::pull::{
+    Comment, MARKER_PREFIX as PREFIX, Pull, State, Thread, is_one_of, references,
+};
 use jiff::Timestamp;
 
 use super::candidate::{Candidate, Spot, Ticket};
 use crate::config::Config;
 
-const PREFIX: &str = "[AUDIT]";
 pub const ACKNOWLEDGED: &str = "acknowledged, no action taken";
 pub const RESOLVED: &str = "verified resolved in current codebase";
 pub const STALE: &str = "no longer applicable";

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use docket_core::job::Job;
 use docket_proto::Result;
-use docket_reviews::github::{self, Plan};
+use docket_reviews::github::{self, InTurn, Plan};
 use docket_reviews::repository;
 
 use super::indexed::Indexed;
@@ -24,11 +24,13 @@ pub fn refresh(job: &Job, root: &Path, timer_round: Option<usize>) -> Result<()>
 
     let reread = timer_round.map(|round| behind_open_findings(&indexed, round)).transpose()?;
     drop(indexed);
-    github::sync(job, &address, &Plan { reread: reread.unwrap_or_default(), ..Plan::default() })?;
+    let in_turn = timer_round.map(|_| InTurn::Next(PULLS_REREAD_A_ROUND));
+    let plan = Plan { reread: reread.unwrap_or_default(), in_turn, ..Plan::default() };
+    github::sync(job, &address, &plan)?;
     Indexed::open(job, &checkout, &config, None).map(drop)
 }
 
-/// Resolving or editing a thread does not move `updatedAt`, so these are read again in turns.
+/// Resolving a thread does not move `updatedAt`, so these come round sooner than the rest of history.
 fn behind_open_findings(indexed: &Indexed<'_>, round: usize) -> Result<Vec<u64>> {
     let mut numbers = BTreeSet::new();
     for checked in indexed.under(None)?.iter().filter(|checked| checked.finding.is_open()) {

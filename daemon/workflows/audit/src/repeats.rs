@@ -33,6 +33,7 @@ pub fn merge(mut all: Vec<Checked>, may_join: impl Fn(&Checked, &Checked) -> boo
                 .find(|&&at| is_repeat(&kept[at].finding, finding) && may_join(&kept[at], &checked))
             {
                 kept[first].threads.extend(checked.threads);
+                kept[first].tellings.extend(checked.tellings);
                 kept[first].closings.extend(checked.closings);
                 absorb(&mut kept[first].finding, checked.finding);
                 continue;

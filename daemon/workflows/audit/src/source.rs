@@ -91,7 +91,7 @@ mod tests {
             [Spot::Review { index: 0, id, line: 3 }, Spot::Comment { index: 0, id, line: 3 }]
         });
         for spot in in_bodies.chain([Spot::Thread { index: 0, id: 7 }]) {
-            assert!(Deferrals.is_id(&spot.finding_id(12)), "{spot:?}");
+            assert!(Deferrals.is_id(&spot.name(12)), "{spot:?}");
         }
         assert!(!Deferrals.is_id("g0123456789") && !Deferrals.is_id("F-001"));
     }

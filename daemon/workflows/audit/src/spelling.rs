@@ -7,6 +7,7 @@ use crate::candidate::Spot;
 use crate::finding::{self, Checked};
 use crate::indexed::Indexed;
 use crate::marker;
+use crate::naming::Naming;
 use crate::triage::Triage;
 
 const ONCE_LISTED: &str =
@@ -76,7 +77,7 @@ impl Indexed<'_> {
             return Ok(Some(found));
         }
         let Some((pull, spot)) = self.locate(spelling)? else { return Ok(None) };
-        let mut ids = vec![spot.finding_id(pull.number)];
+        let mut ids = vec![Naming::of(&pull).id(spot)];
         // A link does not say which line of a review or comment it means.
         if let Some((start, _)) = ids[0].split_once('-').filter(|_| link(spelling).is_some()) {
             let (start, all) =
@@ -123,7 +124,7 @@ impl Indexed<'_> {
             let holds_it = |spot: &Spot| spot.conversation(&pull).iter().any(|it| it.id == comment);
             let spot = match comment {
                 Some(_) => Spot::all(&pull, 1).filter(is_of_kind).find(holds_it),
-                None => Spot::of(&id, &pull),
+                None => Naming::of(&pull).spot(&id),
             };
             if let Some(spot) = spot {
                 return Ok(Some((pull, spot)));
@@ -133,7 +134,7 @@ impl Indexed<'_> {
     }
 
     fn pick(&self, pull: &Pull, spot: Spot) -> Result<Option<Checked>> {
-        let id = spot.finding_id(pull.number);
+        let id = Naming::of(pull).id(spot);
         let contexts = Vec::from_iter(self.view_of(pull.number)?.context(pull.number, &[&id])?);
         let mut found = finding::check(self.job, self.checkout, &contexts)?.concat();
         found.retain(|checked| checked.finding.id == id);

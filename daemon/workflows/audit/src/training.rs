@@ -37,7 +37,7 @@ pub fn weigh(index: &Index, checkout: &Checkout<'_>, pulls: Vec<Pull>) -> Result
     let cases: Vec<_> = contexts.iter().flat_map(PullContext::cases).collect();
     let verdicts = validate::validate(index, checkout, &cases, |_| Ok(()))?;
     let weighed = cases.iter().zip(verdicts).map(|(case, verdict)| Weighed {
-        id: case.candidate.origin.spot.finding_id(case.pull.number),
+        id: case.tellings[0].line_ids.first().map_or(case.id(), String::as_str).into(),
         pull: case.pull.number,
         signs: verdict.signs,
         is_closed_by_rules: verdict.classification != Classification::Valid

@@ -236,16 +236,16 @@ impl<'a> View<'a> {
     }
 
     fn store(&self, writer: &Writer, number: u64, findings: Option<&PullFindings>) -> Result<()> {
-        for Checked { finding, .. } in self.of_pull(number)? {
+        for checked @ Checked { finding, .. } in &self.of_pull(number)? {
             writer.remove(BY_PATH, (self.id, finding.listed_under(), number))?;
-            finding.ids().try_for_each(|id| writer.remove(BY_ID, (self.id, id)))?;
-            ticket_keys(&finding)
+            checked.names().try_for_each(|id| writer.remove(BY_ID, (self.id, id)))?;
+            ticket_keys(finding)
                 .try_for_each(|key| writer.remove(BY_TICKET, (self.id, key, number)))?;
         }
         let Some(findings) = findings else { return writer.remove(FINDINGS, (self.id, number)) };
-        for Checked { finding, .. } in &findings.checked {
+        for checked @ Checked { finding, .. } in &findings.checked {
             writer.put(BY_PATH, (self.id, finding.listed_under(), number), &())?;
-            finding.ids().try_for_each(|id| writer.put(BY_ID, (self.id, id), &number))?;
+            checked.names().try_for_each(|id| writer.put(BY_ID, (self.id, id), &number))?;
             ticket_keys(finding)
                 .try_for_each(|key| writer.put(BY_TICKET, (self.id, key, number), &()))?;
         }
@@ -275,10 +275,7 @@ impl<'a> View<'a> {
 
     pub fn find(&self, id: &str) -> Result<Option<Checked>> {
         let Some(number) = self.derived.get(BY_ID, (self.id, id))? else { return Ok(None) };
-        Ok(self
-            .of_pull(number)?
-            .into_iter()
-            .find(|checked| checked.finding.ids().any(|own| own == id)))
+        Ok(self.of_pull(number)?.into_iter().find(|checked| checked.names().any(|own| own == id)))
     }
 
     pub fn of_pull(&self, number: u64) -> Result<Vec<Checked>> {

@@ -11,12 +11,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::rules::changelog::Changelog;
-use super::rules::entry::Entry;
+use super::rules::entry::{Entry, STAGES};
 use super::rules::{reward, view};
 use super::store::format::{
     self, ANTI_PATTERNS, CANDIDATES, CHANGELOG, CONFIG, CONVENTIONS, LIFECYCLE, REWARDS,
 };
-use super::store::{self, FOLDER};
+use super::store::{self, FOLDER, log};
 
 /// Each part is what its file holds, or why that cannot be read.
 pub struct IndexedStore {
@@ -56,7 +56,7 @@ impl IndexedStore {
                 entries(path, view::anti_pattern)
             })?,
             changelog: files.mirror("derived/convention-history", CHANGELOG, |path| {
-                Ok(Changelog::new(&format::read(path, format::lines)?))
+                format::read(path, log::changelog)
             })?,
             rewards: files.mirror("derived/session-rewards", REWARDS, |path| {
                 Ok(reward::summary(&format::read(path, format::array)?))
@@ -71,7 +71,7 @@ impl IndexedStore {
         })
     }
 
-    /// One for each file of entries or history that cannot be read.
+    /// One for each file of entries or history that cannot be read, whole or in part.
     pub fn warnings(&self) -> Vec<String> {
         let errors = [
             self.conventions.as_ref().err(),
@@ -79,7 +79,14 @@ impl IndexedStore {
             self.anti_patterns.as_ref().err(),
             self.changelog.as_ref().err(),
         ];
-        errors.into_iter().flatten().map(store::warning).collect()
+        let stages = self.conventions.iter().flatten().map(|it| (&it.text, &it.stage));
+        let stages =
+            stages.chain(self.anti_patterns.iter().flatten().map(|it| (&it.text, &it.stage)));
+        let unknown = stages.filter(|(_, stage)| !STAGES.contains(&stage.as_str())).map(|(text, stage)| {
+            format!("\"{text}\" has the unknown stage {stage}, so it is not delivered. Make that `active` or `decayed`.")
+        });
+        let unread = self.changelog.iter().filter_map(Changelog::warning);
+        errors.into_iter().flatten().map(store::warning).chain(unread).chain(unknown).collect()
     }
 }
 

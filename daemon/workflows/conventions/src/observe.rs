@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use docket_base::PathExt;
 use docket_core::job::Job;
 use docket_proto::conventions::{Citation, Effect, Intent, ObserveParams, Observed};
 use docket_proto::{Error, ErrorCode, Result, project_root};
@@ -98,7 +99,7 @@ fn checked_evidence(root: &Path, evidence: &[Citation]) -> Result<Vec<Citation>>
 /// Agents mostly know files by their absolute paths, which may lead through a link to the root.
 fn relative(root: &Path, file: &str) -> Option<String> {
     let path = Path::new(file);
-    let resolved = path.is_absolute().then(|| path.canonicalize().ok()).flatten();
+    let resolved = path.is_absolute().then(|| path.real_path().ok()).flatten();
     let inside =
         path.strip_prefix(root).ok().or_else(|| resolved.as_ref()?.strip_prefix(root).ok());
     let parts = scope::components(inside.unwrap_or(path).to_str()?)?;

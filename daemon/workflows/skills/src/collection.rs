@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use docket_base::PathExt;
 use docket_core::job::Job;
 use docket_proto::skills::{self, Kind, Manifest, NotScanned};
 use docket_proto::{Error, ErrorCode, Result, counted};
@@ -56,7 +57,7 @@ pub struct Skill {
 impl Collection {
     /// It is an error to find no skill.
     pub fn discover(job: &Job, target: Target, all: bool, out: Option<&Path>) -> Result<Self> {
-        let out = out.and_then(|out| paths::relative_to(&target.root, &out.canonicalize().ok()?));
+        let out = out.and_then(|out| paths::relative_to(&target.root, &out.real_path().ok()?));
         let tree = walk::walk(job, &target.root, &Options { all, out })?;
         let collection = Self::gather(target, tree, None)?;
         if !collection.skills.is_empty() {

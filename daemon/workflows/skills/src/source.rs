@@ -33,6 +33,7 @@ impl Source {
         if text.starts_with('\u{FEFF}') {
             text.remove(0);
         }
+        text = docket_base::read::with_line_feeds(text);
         let secrets = secrets::find(&text);
         let masked = (!secrets.is_empty()).then(|| secrets::mask(&text, &secrets));
         let unmasked = masked.map(|masked| std::mem::replace(&mut text, masked));

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use docket_base::PathExt;
 use docket_core::git::Checkout;
 use docket_core::git::clone::{Remote, TemporaryClone, without_login};
 use docket_core::job::Job;
@@ -49,7 +50,7 @@ impl Target {
     }
 
     pub fn folder(path: &Path) -> Result<Self> {
-        let root = path.read_dir().and_then(|_| path.canonicalize());
+        let root = path.read_dir().and_then(|_| path.real_path());
         let root = root.map_err(|cause| Error::io("read", path, &cause))?;
         Ok(Self { shown: root.display().to_string(), root, clone: None })
     }

@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
+use docket_base::PathExt;
 use docket_base::links;
 use docket_core::job::Job;
 use docket_proto::skills::{DEFAULT_OUT, NotScanned, REPORT_PREFIX};
@@ -122,14 +123,19 @@ pub fn walk(job: &Job, root: &Path, options: &Options) -> Result<Tree> {
         if job.cancelled.is_cancelled() {
             job.advance(Stage::Skills, 0, None)?;
         }
-        if walk.tree.files.len() + walk.seen.len() > MOST_ENTRIES {
-            let message = format!("{} holds over {MOST_ENTRIES} files", root.display());
-            return Err(Error::new(ErrorCode::Usage, message, "Name the folder of the skills."));
-        }
+        check_size(root, walk.tree.files.len() + walk.seen.len())?;
     }
     walk.tree.passed_over = walk.passed_over.difference(&walk.skills).count();
     walk.tree.files.sort_unstable();
     Ok(walk.tree)
+}
+
+fn check_size(root: &Path, entries: usize) -> Result<()> {
+    if entries > MOST_ENTRIES {
+        let message = format!("{} holds over {MOST_ENTRIES} files", root.display());
+        return Err(Error::new(ErrorCode::Usage, message, "Name the folder of the skills."));
+    }
+    Ok(())
 }
 
 impl Walk<'_> {
@@ -259,7 +265,7 @@ impl Walk<'_> {
 
 /// Where `path` really is. None if it dangles, leaves the root, or leads into git's own files.
 pub fn follow(root: &Path, path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok().filter(|real| links::is_project_file(root, real))
+    path.real_path().ok().filter(|real| links::is_project_file(root, real))
 }
 
 fn list(folder: &Path) -> std::io::Result<Vec<(String, FileType)>> {
@@ -270,4 +276,13 @@ fn list(folder: &Path) -> std::io::Result<Vec<(String, FileType)>> {
     let mut entries = fs::read_dir(folder)?.map(describe).collect::<std::io::Result<Vec<_>>>()?;
     entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_folder_may_hold_two_million_entries() {
+        let allows = |entries| super::check_size("skills".as_ref(), entries).is_ok();
+        assert_eq!([2_000_000, 2_000_001].map(allows), [true, false]);
+    }
 }

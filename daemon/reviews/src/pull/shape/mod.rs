@@ -115,6 +115,8 @@ struct CommentPosition {
 pub struct Connection<T> {
     #[serde(default)]
     page_info: PageInfo,
+    #[serde(skip_serializing)]
+    total_count: Option<usize>,
     nodes: Vec<Option<T>>,
 }
 
@@ -171,13 +173,21 @@ impl<T> Default for Connection<T> {
 
 impl<T> FromIterator<T> for Connection<T> {
     fn from_iter<I: IntoIterator<Item = T>>(nodes: I) -> Self {
-        Self { page_info: PageInfo::default(), nodes: nodes.into_iter().map(Some).collect() }
+        Self {
+            page_info: PageInfo::default(),
+            total_count: None,
+            nodes: nodes.into_iter().map(Some).collect(),
+        }
     }
 }
 
 impl<T> Connection<T> {
     pub fn has_more(&self) -> bool {
         self.page_info.has_next_page
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.has_more() || self.total_count.is_some_and(|total| total > self.nodes.len())
     }
 
     pub fn end_cursor(&self) -> Option<&str> {
@@ -201,11 +211,23 @@ impl<T> Connection<T> {
 impl PullNode {
     /// Whether one of its lists stops before its end.
     pub fn is_truncated(&self) -> bool {
-        let mut threads = self.review_threads.nodes.iter().flatten();
-        self.reviews.has_more()
-            || self.comments.has_more()
-            || self.review_threads.has_more()
-            || threads.any(|thread| thread.comments.has_more())
+        let is_empty =
+            |it: &ThreadNode| it.comments.nodes.is_empty() && it.comments.total_count.is_none();
+        self.review_threads.is_cut_short()
+            || self.review_threads.nodes.iter().flatten().any(is_empty)
+            || self.comment_lists().any(Connection::is_cut_short)
+    }
+
+    /// Whether a comment has no `body`, which GitHub gives for all, if only an empty one.
+    pub fn lacks_text(&self) -> bool {
+        self.comment_lists()
+            .flat_map(|list| list.nodes.iter().flatten())
+            .any(|it| it.body.is_none())
+    }
+
+    fn comment_lists(&self) -> impl Iterator<Item = &Connection<CommentNode>> {
+        let of_threads = self.review_threads.nodes.iter().flatten().map(|it| &it.comments);
+        of_threads.chain([&self.reviews, &self.comments])
     }
 }
 
@@ -344,7 +366,7 @@ impl TryFrom<PullNode> for Pull {
             reviews: reviews.filter(has_text).collect(),
             comments: node.comments.into_nodes().map(CommentNode::into_comment).collect(),
             related: node.docket_related,
-            late_edit: None,
+            ..Self::default()
         };
         pull.late_edit = late_edit.filter(|_| pull.closes_findings());
         let last_word = pull.all_comments().map(|comment| comment.created_at).max();

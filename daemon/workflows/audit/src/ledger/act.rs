@@ -67,7 +67,7 @@ fn decide(indexed: &Indexed<'_>, checked: &Checked, params: &DecideParams) -> Re
     if params.commit.is_some() && params.choice != Choice::Done {
         return usage("only `done` takes a commit", "Leave the commit out.");
     }
-    let earlier = ledger.decisions.all_about(finding.ids())?;
+    let earlier = ledger.decisions.all_about(checked.names())?;
     let plain = |decision: Kind| DecisionFile {
         format_version: decision.format(),
         decision,
@@ -77,7 +77,7 @@ fn decide(indexed: &Indexed<'_>, checked: &Checked, params: &DecideParams) -> Re
         when: Time(ledger.now),
         url: finding.url.clone(),
         pr: finding.pr.filter(|_| checked.is_nominated || decision.format() > 1),
-        aliases: finding.aliases.clone(),
+        aliases: checked.lasting_aliases(),
         commit: None,
         seen: None,
         overrules: Vec::new(),
@@ -150,7 +150,7 @@ fn edit(
         return usage("nothing to change", "Give `--title`, `--priority`, `--at` or `--assignee`.");
     }
     let finding = &checked.finding;
-    let earlier = ledger.edits.all_about(finding.ids())?;
+    let earlier = ledger.edits.all_about(checked.names())?;
     let mut changes = Changes::of(earlier.iter().map(|it| &it.entry).filter(|_| !reset));
     let given = |text: &str| Some(one_line(text)).filter(|text| !text.is_empty());
     changes.priority = priority.or(changes.priority);
@@ -175,6 +175,7 @@ fn edit(
         who: ledger.checkout.user_name(),
         when: Time(ledger.now),
         url: finding.url.clone(),
+        aliases: checked.tellings[0].later_ids.clone(),
         changes,
     });
     let outdated: Vec<_> = earlier.iter().map(|it| it.path.as_path()).collect();

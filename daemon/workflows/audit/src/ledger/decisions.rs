@@ -5,9 +5,11 @@ use docket_reviews::pull::shape::Time;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::folder::Entry;
+use super::folder::{Entry, Filed};
 use super::nominations::Nominee;
 use super::seen::Seen;
+use crate::finding::Checked;
+use crate::naming::Telling;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct DecisionFile {
@@ -23,7 +25,8 @@ pub struct DecisionFile {
     /// Set if the finding is to stay listed, whatever triage makes of its comment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pr: Option<u64>,
-    /// The repeats that it was made for, should they part again.
+    /// The repeats that it was made for, should they part again, and the ids that a thread gets if
+    /// its first comments are deleted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
     /// The commit that did the work.
@@ -75,6 +78,16 @@ impl Entry for DecisionFile {
     fn nominee(&self, id: &str) -> Option<Nominee> {
         let even_if_settled = self.as_confirmation().is_some();
         Some(Nominee { pull: self.pr?, id: id.into(), even_if_settled })
+    }
+}
+
+impl Filed<DecisionFile> {
+    /// A decision covers what it names, and what was said before it.
+    pub fn covers(&self, checked: &Checked) -> bool {
+        let is_covered = |it: &Telling| {
+            it.raised_at <= self.entry.when.0 || it.names().any(|id| self.is_about(id))
+        };
+        self.entry.decision == Kind::Confirmed || checked.tellings.iter().all(is_covered)
     }
 }
 

@@ -14,6 +14,9 @@ pub struct EditFile {
     pub when: Time,
     /// For whoever reviews the file; docket goes by its name.
     pub url: Option<String>,
+    /// The ids that its thread gets if the first comments are deleted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
     #[serde(flatten)]
     pub changes: Changes,
 }
@@ -35,6 +38,10 @@ impl Entry for EditFile {
     const NOUN: &str = "edit";
     const NEWEST_FORMAT: u32 = 1;
     const IF_IGNORED: &str = "its finding is described as before";
+
+    fn aliases(&self) -> &[String] {
+        &self.aliases
+    }
 
     fn place(&self) -> Option<&Pin> {
         self.changes.at.as_ref()

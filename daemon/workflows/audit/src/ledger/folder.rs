@@ -177,8 +177,7 @@ impl Listing {
     ) -> Result<Self> {
         let (mut listing, mut nominees) = (Self::default(), BTreeSet::new());
         for path in paths {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            let id = name.split('.').next().unwrap_or_default();
+            let id = &*id_of(&path);
             let entry = parse::<E>(&path).unwrap_or_else(|cause| {
                 unreadable.insert(path.clone(), cause);
                 None
@@ -188,11 +187,23 @@ impl Listing {
                 listing.files.entry(id.into()).or_default().push(path.clone());
             }
             let Some(entry) = entry else { continue };
-            nominees.extend(entry.nominee(id));
+            let all_ids = entry.aliases().iter().map(String::as_str).chain([id]);
+            nominees.extend(all_ids.filter_map(|id| entry.nominee(id)));
             listing.places.extend(entry.place().map(|pin| (id.into(), pin.clone())));
         }
         Ok(Self { nominees: Arc::new(Nominees::new(nominees)?), ..listing })
     }
+}
+
+impl<E: Entry> Filed<E> {
+    pub fn is_about(&self, id: &str) -> bool {
+        id_of(&self.path) == id || self.entry.aliases().iter().any(|alias| alias == id)
+    }
+}
+
+fn id_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.split('.').next().unwrap_or_default().into()
 }
 
 /// With sorted keys, so that equal entries make equal files.

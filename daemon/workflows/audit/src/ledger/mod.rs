@@ -90,15 +90,16 @@ impl<'a> Ledger<'a> {
         let closes_alone = |one: &Checked, other: &Checked| {
             let mut standing = one.closings.iter().filter(|it| it.reverted_by.is_none());
             standing.any(|closing| Some(closing.when) < other.finding.deferred_at)
+                || self.decisions.about(one.names()).iter().any(|it| !it.covers(other))
                 || !self.closing_files(one).is_subset(&self.closing_files(other))
         };
         !closes_alone(first, second) && !closes_alone(second, first)
     }
 
     fn closing_files(&self, checked: &Checked) -> BTreeSet<PathBuf> {
-        let done = self.decisions.about(checked.finding.ids()).into_iter();
+        let done = self.decisions.about(checked.names()).into_iter();
         let done = done.filter(|it| it.entry.decision == Kind::Done).map(|it| it.path);
-        let closed = self.verdicts.about(checked.finding.ids()).into_iter();
+        let closed = self.verdicts.about(checked.names()).into_iter();
         done.chain(closed.filter(|it| it.entry.reading.takes_off_the_list()).map(|it| it.path))
             .collect()
     }

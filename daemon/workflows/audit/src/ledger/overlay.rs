@@ -51,10 +51,10 @@ struct Records {
 
 impl Ledger<'_> {
     pub fn apply(&self, findings: &mut [Checked]) -> Result<()> {
-        let records = findings.iter().map(|Checked { finding, .. }| Records {
-            decisions: self.decisions.about(finding.ids()),
-            edits: self.edits.about(finding.ids()),
-            verdicts: self.verdicts.about(finding.ids()),
+        let records = findings.iter().map(|checked| Records {
+            decisions: self.decisions_on(checked),
+            edits: self.edits.about(checked.names()),
+            verdicts: self.verdicts.about(checked.names()),
         });
         let records: Vec<_> = records.collect();
         let standings =
@@ -71,10 +71,14 @@ impl Ledger<'_> {
         Ok(())
     }
 
-    /// Gives `finding` the decision that silences it, under its id or an alias.
-    pub fn silence(&self, finding: &mut Finding) {
-        let decisions = self.decisions.about(finding.ids());
-        finding.decision =
+    fn decisions_on(&self, checked: &Checked) -> Vec<Filed<DecisionFile>> {
+        self.decisions.about(checked.names()).into_iter().filter(|it| it.covers(checked)).collect()
+    }
+
+    /// Gives it the decision that silences it.
+    pub fn silence(&self, checked: &mut Checked) {
+        let decisions = self.decisions_on(checked);
+        checked.finding.decision =
             decisions.iter().filter_map(|it| it.entry.silence(self.now)).max_by_key(|it| it.when);
     }
 }

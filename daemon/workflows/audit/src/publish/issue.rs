@@ -42,7 +42,10 @@ pub fn draft(checked: &Checked, commit: Option<&str>) -> Write {
          the commit that does the work closes the finding.",
         finding.id
     ));
-    blocks.push(filing::tag(pull, finding.ids()));
+    blocks.push(filing::tag(
+        pull,
+        [&finding.id].into_iter().chain(&checked.lasting_aliases()).map(String::as_str),
+    ));
 
     let title = abridged(&printable(&defused(&finding.suggested_title)), LONGEST_TITLE);
     let draft = Write::builder().finding(&finding.id).target(Target::Issue { title });

@@ -100,7 +100,7 @@ pub fn publish(
 impl Publisher<'_> {
     fn file(&mut self, checked: &Checked, commit: Option<&str>) -> Result<Write> {
         let mut draft = issue::draft(checked, commit);
-        let (ids, config): (Vec<_>, _) = (checked.finding.ids().collect(), self.view.config);
+        let (ids, config): (Vec<_>, _) = (checked.names().collect(), self.view.config);
         let (job, address, collection) = (self.job, self.address, self.view.collection.id);
         let look = |client: &mut Client<'_>| {
             let plan = Plan { all_issues: true, ..Plan::default() };

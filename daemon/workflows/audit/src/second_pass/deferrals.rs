@@ -93,7 +93,7 @@ impl Threads {
             let pull = marker::without_markers(&pull);
             let listed = view.of_pull(number)?;
             for (index, thread) in pull.threads.iter().enumerate() {
-                let finding_id = Spot::Thread { index, id: thread.id() }.finding_id(number);
+                let finding_id = Spot::Thread { index, id: thread.id() }.name(number);
                 let offline = listed.iter().find(|it| it.finding.ids().any(|id| id == finding_id));
                 // A tag is a fact, so there is nothing to ask.
                 if offline.is_some_and(|it| it.finding.signal == Signal::ReviewFlag) {

@@ -49,9 +49,10 @@ pub fn review(
 
     let unread = threads.review(audit, &mut session, &mut findings)?;
     let is_unjudged = |it: &Checked| it.finding.judgment.is_none() || it.finding.decision.is_some();
-    let mut findings =
-        repeats::merge(findings, |one, other| is_unjudged(one) && is_unjudged(other));
-    findings.iter_mut().for_each(|checked| audit.indexed.ledger.silence(&mut checked.finding));
+    let mut findings = repeats::merge(findings, |one, other| {
+        is_unjudged(one) && is_unjudged(other) && audit.indexed.ledger.may_join(one, other)
+    });
+    findings.iter_mut().for_each(|checked| audit.indexed.ledger.silence(checked));
     findings.sort_by_cached_key(|checked| checked.finding.rank());
     let unjudged = Cases::gather(audit, &findings)?.review(&mut session, &mut findings)?;
     findings.sort_by_cached_key(|checked| checked.finding.rank());

@@ -64,11 +64,14 @@ impl<'a> Body<'a> {
     }
 
     pub fn origin(&self, line: u32) -> Origin {
-        Origin { spot: self.spot.on_line(line), url: self.whole.comment.url.clone() }
+        Origin {
+            spot: self.spot.on_line(line),
+            url: self.whole.comment.url.clone(),
+            opens_at: None,
+        }
     }
 
-    /// Where the paragraph starts whose first item is on `line`, if that is further up. A paragraph's
-    /// id does not depend on whether a label is seen in it.
+    /// Where the paragraph starts whose first item is on `line`, if that is further up.
     pub fn paragraph_opened_by(&self, line: u32) -> Option<u32> {
         let start = *self.paragraphs[..self.paragraphs.partition_point(|&it| it <= line)].last()?;
         let items = &self.layout.items;

@@ -14,7 +14,7 @@ use super::text::prose;
 use super::text::words::{COMMIT, ISSUE, LINK, NUMBER, PULL};
 use super::thread::Judgement;
 use super::{Triage, duplicates, unheeded};
-use crate::candidate::{Candidate, Claim, ClaimKind};
+use crate::candidate::{Candidate, Claim, ClaimKind, Origin};
 
 /// In sentences. A reply this short that says "done" answers the whole review before it.
 const LONGEST_BLANKET_REPLY: usize = 3;
@@ -154,10 +154,10 @@ impl Triage {
         let judgement = Judgement { confidence: confidence.max(Confidence::Medium), ..judgement };
 
         let line = *item.lines.start();
-        let named_by =
+        let opens_at =
             item.announcer.or(is_own_word.then(|| body.paragraph_opened_by(line)).flatten());
         let case = Case {
-            origin: body.origin(named_by.unwrap_or(line)),
+            origin: Origin { opens_at, ..body.origin(line) },
             anchor: item.tags.place.as_ref().map(|place| place.anchor()),
             concern: item.concern.clone(),
             quoted: &if turn == 0 { item.said.clone() } else { turns[turn].text() },
@@ -165,7 +165,6 @@ impl Triage {
             judgement,
         };
         let mut candidate = case.into_candidate(pull, &self.markers);
-        candidate.duplicates.extend(named_by.map(|_| body.origin(line)));
         candidate.duplicates.extend(answer.and_then(Answer::alias));
         if let Some(answer) = answer.filter(|_| turn == 0) {
             let is_done = answer.turn.verdict == Some(Verdict::Done);

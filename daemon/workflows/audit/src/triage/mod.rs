@@ -100,8 +100,10 @@ impl Triage {
         for (position, body) in bodies.iter().enumerate() {
             let first = candidates.len();
             self.add_items(pull, (position, &bodies), (&points, &answers), &mut candidates);
-            let lines: HashSet<_> =
-                candidates[first..].iter().map(|it| it.origin.spot.line()).collect();
+            let lines: HashSet<_> = candidates[first..]
+                .iter()
+                .flat_map(|it| [it.origin.spot.line(), it.origin.opens_at])
+                .collect();
             let remarks = self.remarks(pull, body, &answers).into_iter();
             candidates.extend(remarks.filter(|it| !lines.contains(&it.origin.spot.line())));
         }
@@ -173,7 +175,7 @@ impl Triage {
         let deferring = &turns[found.turn];
         let is_own = found.turn < thread.comments.len();
         let case = Case {
-            origin: Origin { spot, url: opening.url.clone() },
+            origin: Origin { spot, url: opening.url.clone(), opens_at: None },
             anchor: Some(thread.anchor.clone()),
             concern: Concern::of_comment(&opening.body, &self.markers),
             turns,

@@ -43,7 +43,7 @@ impl Triage {
         let above = spot.line().unwrap_or(1).saturating_sub(1) as usize;
         let passage: String = comment.body.split_inclusive('\n').skip(above).collect();
         let turns = &[self.reader.passage(pull, comment, "")];
-        let origin = Origin { spot, url: comment.url.clone() };
+        let origin = Origin { spot, url: comment.url.clone(), opens_at: None };
         let layout = Layout::of(&comment.body, &self.markers);
         let item = layout.items.into_iter().find(|it| Some(*it.lines.start()) == spot.line());
         let (concern, anchor) = match item {

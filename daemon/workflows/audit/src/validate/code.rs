@@ -73,6 +73,11 @@ impl<'a> Code<'a> {
         })
     }
 
+    /// Whether it is binary or too large, so that its lack of lines says nothing.
+    pub fn is_opaque(&mut self, blob: &str) -> Result<bool> {
+        Ok(matches!(self.objects.read(blob)?, Content::Opaque))
+    }
+
     pub fn diff(&mut self, old: &str, new: &str) -> Result<Option<Rc<[Hunk]>>> {
         let key = (old.to_owned(), new.to_owned());
         if let Some(cached) = self.diffs.get(&key) {

@@ -174,6 +174,12 @@ fn position_after(
                 }
                 return Ok(Outcome::At(FilePosition { file, line: Some(kept) }, effect));
             }
+            Err(hunk) if hunk.after == (0..0) && code.is_opaque(&file.blob)? => {
+                return Ok(Outcome::At(
+                    FilePosition { file, line: None },
+                    Effect::Nearby(usize::MAX),
+                ));
+            }
             Err(hunk) => replaced = Some((file, hunk.clone(), hunks.clone())),
         }
     }

@@ -26,7 +26,7 @@ mod unmerged;
 mod verdict;
 mod verdict_inputs;
 
-use docket_proto::Result;
+use docket_proto::{Error, ErrorCode, Result};
 use jiff::{SignedDuration, Timestamp};
 
 pub use self::closing::{Closer, Closing};
@@ -48,6 +48,7 @@ use docket_core::index::Index;
 use docket_reviews::pull::{Anchor, Comment, Pull, Related, State};
 
 use super::candidate::{Candidate, Spot};
+use super::naming::Telling;
 
 /// Commit dates run behind review dates by this much at most, in all but odd histories.
 const HORIZON_MARGIN: SignedDuration = SignedDuration::from_hours(90 * 24);
@@ -64,6 +65,7 @@ pub struct Case<'a> {
     /// The merged pull requests that may close it.
     pub closers: &'a [Closer],
     pub candidate: &'a Candidate,
+    pub tellings: &'a [Telling],
     /// All of the pull request's candidates.
     pub siblings: &'a [Candidate],
 }
@@ -73,9 +75,13 @@ impl<'a> Case<'a> {
         self.pull.state == State::Open
     }
 
-    /// Its finding's id, then its aliases.
+    pub fn id(self) -> &'a str {
+        &self.tellings[0].id
+    }
+
+    /// Its finding's id, then all others that mean it.
     pub fn ids(self) -> impl Iterator<Item = String> {
-        self.candidate.origins().map(move |origin| origin.spot.finding_id(self.pull.number))
+        self.tellings.iter().flat_map(Telling::names).map(String::from)
     }
 
     /// The comments that a link to it may point at.
@@ -116,9 +122,30 @@ pub fn validate(
     cases: &[Case<'_>],
     advance: impl Fn(usize) -> Result<()>,
 ) -> Result<Vec<Verdict>> {
-    let history = history_for(checkout, cases)?;
-    let mut code = Code::new(checkout, &history, DiffCache::open(index)?);
-    let mut archive = Archive::of(&history);
+    match verdicts(index, checkout, &history_for(checkout, cases)?, cases, &advance) {
+        // A treeless clone has the commits but not what they changed, so only HEAD can be read.
+        Err(error) if lacks_trees(&error, checkout) => {
+            let mut verdicts = verdicts(index, checkout, &History::default(), cases, &advance)?;
+            verdicts.iter_mut().for_each(Verdict::blame_missing_objects);
+            Ok(verdicts)
+        }
+        outcome => outcome,
+    }
+}
+
+fn lacks_trees(error: &Error, checkout: &Checkout<'_>) -> bool {
+    error.code == ErrorCode::Git && checkout.is_partial()
+}
+
+fn verdicts(
+    index: &Index,
+    checkout: &Checkout<'_>,
+    history: &History,
+    cases: &[Case<'_>],
+    advance: impl Fn(usize) -> Result<()>,
+) -> Result<Vec<Verdict>> {
+    let mut code = Code::new(checkout, history, DiffCache::open(index)?);
+    let mut archive = Archive::of(history);
     let mut verdicts = Vec::with_capacity(cases.len());
     for round in cases.chunks(ROUND) {
         let mut gathered = Vec::with_capacity(round.len());

@@ -63,6 +63,14 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// For one that was made without history, which then seemed to lack the merge.
+    pub(super) fn blame_missing_objects(&mut self) {
+        self.gap = self.gap.map(|_| Gap::ObjectsMissing);
+        for gap in self.evidence.iter_mut().filter(|it| it.kind == EvidenceKind::Gap) {
+            gap.text = clues::OBJECTS_MISSING.into();
+        }
+    }
+
     pub(super) fn weigh(facts: &Facts<'_>, mut clues: Vec<Clue>) -> Self {
         let signs = signs::of(facts, &clues);
         let done_chance = signs::chance_of_done(&signs);

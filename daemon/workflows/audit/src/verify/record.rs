@@ -191,7 +191,7 @@ impl Recorder<'_> {
         is_current: impl Fn(&Seen) -> bool,
     ) -> Result<Vec<PathBuf>> {
         let (finding, verdicts) = (&checked.finding, &self.indexed.ledger.verdicts);
-        let earlier = verdicts.about(finding.ids());
+        let earlier = verdicts.about(checked.names());
         let confirmation = checked.confirmation.as_ref().map(|it| it.key.clone());
         let is_owed_by_a_reader =
             finding.is_owed() && earlier.iter().any(|it| it.entry.reading.says_owed());
@@ -221,7 +221,11 @@ impl Recorder<'_> {
             pr: checked.pull(),
             url: finding.url.clone(),
             // The case did not show the repeats in other pull requests, and one may put the work off.
-            aliases: if reading.deferred { finding.aliases.clone() } else { Vec::new() },
+            aliases: if reading.deferred {
+                checked.lasting_aliases()
+            } else {
+                checked.tellings[0].later_ids.clone()
+            },
             round: earlier.iter().map(|it| it.entry.round).max().unwrap_or(0).saturating_add(1),
             seen,
             confirmation,

@@ -6,6 +6,7 @@ use docket_text::abridged;
 
 use crate::candidate::Spot;
 use crate::finding::Checked;
+use crate::naming::Naming;
 use crate::transcript::speaker;
 
 /// In characters.
@@ -33,7 +34,8 @@ pub fn after(pull: &Pull, checked: &Checked) -> Vec<Remark> {
     let linked =
         linked.take(MOST_OF_A_KIND).map(|comment| remark(pull, comment, "in a linked comment"));
 
-    let repeats = checked.finding.aliases.iter().filter_map(|id| Spot::of(id, pull));
+    let naming = Naming::of(pull);
+    let repeats = checked.finding.aliases.iter().filter_map(|id| naming.spot(id));
     let last_words = repeats
         .filter(|spot| spot.thread_id().is_some())
         .filter_map(|spot| spot.conversation(pull).last().cloned());

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
+use docket_base::read::{with_line_feeds, without_bom};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 const START: &str = "<!-- auto-context:start -->";
 const END: &str = "<!-- auto-context:end -->";
-const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// A file may hold any number of stray markers, and the message must stay short.
 const MOST_MARKERS_SHOWN: usize = 10;
 
@@ -45,14 +45,18 @@ pub struct Block {
 
 /// `file` with `lines` as its block, which is added at the end if there was none.
 pub fn put(file: &[u8], lines: &str) -> Result<Vec<u8>, Refusal> {
-    let first_line = file.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let ending = if first_line.ends_with(b"\r") { "\r\n" } else { "\n" };
+    let ending = match file.iter().position(|&byte| byte == b'\n') {
+        Some(at) if file[..at].ends_with(b"\r") => "\r\n",
+        None if file.contains(&b'\r') => "\r",
+        _ => "\n",
+    };
     let (replaced, new) = match find(file)? {
         Some(block) => (block.inner, lines.into()),
         None => {
             let gap = match without_bom(file) {
                 [] => "",
                 [.., b'\n'] => "\n",
+                [.., b'\r'] if ending == "\r" => "\n",
                 _ => "\n\n",
             };
             (file.len()..file.len(), format!("{gap}{START}\n{lines}{END}\n"))
@@ -118,11 +122,9 @@ fn fences(text: &str) -> Vec<Range<usize>> {
 /// What follows the byte order mark, byte for byte: those of another encoding become `?`.
 fn as_text(file: &[u8]) -> String {
     let chunks = without_bom(file).utf8_chunks();
-    chunks.map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect()
-}
-
-fn without_bom(file: &[u8]) -> &[u8] {
-    file.strip_prefix(BOM).unwrap_or(file)
+    with_line_feeds(
+        chunks.map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len())).collect(),
+    )
 }
 
 #[cfg(test)]
@@ -144,7 +146,8 @@ mod tests {
     fn the_block_is_replaced_or_added() {
         for (before, after) in [
             ("", "[\nnew\n]\n"),
-            ("a\r", "a\r\r\n\r\n[\r\nnew\r\n]\r\n"),
+            ("a\r", "a\r\r[\rnew\r]\r"),
+            ("a\r[\rold\r]\rb", "a\r[\rnew\r]\rb"),
             ("a\r\nb", "a\r\nb\r\n\r\n[\r\nnew\r\n]\r\n"),
             ("\u{FEFF}[\r\nold\r\n\t] \nb", "\u{FEFF}[\r\nnew\r\n\t] \nb"),
             ("Say [ and ]\n", "Say [ and ]\n\n[\nnew\n]\n"),

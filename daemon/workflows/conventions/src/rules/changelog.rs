@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use docket_proto::conventions::Change;
+use docket_proto::counted;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -62,11 +63,13 @@ pub struct Changelog {
     latest: HashMap<Key, usize>,
     /// Likewise, among the lines that are a person's decision.
     decided: HashMap<Key, usize>,
+    /// The numbers of the lines that could not be read.
+    unread: Vec<usize>,
 }
 
 impl Changelog {
-    pub fn new(lines: &[Value]) -> Self {
-        let mut changelog = Self::default();
+    pub fn new(lines: &[Value], unread: Vec<usize>) -> Self {
+        let mut changelog = Self { unread, ..Self::default() };
         for (place, change) in lines.iter().filter_map(change).enumerate() {
             let key = Key::of(&change.text);
             if is_approval(&change) || [REJECTED, UNREJECTED].contains(&&*change.action) {
@@ -80,6 +83,15 @@ impl Changelog {
             changelog.changes.push(change);
         }
         changelog
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let first = self.unread.first()?;
+        Some(format!(
+            "changelog.jsonl has {} that cannot be read, the first on line {first}. A rejection may be \
+             forgotten: mend or delete what is there.",
+            counted(self.unread.len(), "line")
+        ))
     }
 
     /// The approval or rejection that stands.
@@ -121,7 +133,8 @@ impl Changelog {
 
 fn change(line: &Value) -> Option<Change> {
     let field = |name| line.string(name).unwrap_or_else(|| "unknown".into());
-    let change = Change::builder().ts(field("ts")).action(line.string("action")?);
+    let change =
+        Change::builder().ts(field("ts")).action(line.string("action")?.trim().to_lowercase());
     let change = change.text(line.text()?).reason(field("reason"));
     Some(change.from_stage(field("from_stage")).to_stage(field("to_stage")).build())
 }
@@ -142,7 +155,7 @@ mod tests {
 
     fn changelog(steps: &[(Step, &str)]) -> Changelog {
         let line = |(step, text): &(Step, &str)| serde_json::json!(step.of(text, "then"));
-        Changelog::new(&steps.iter().map(line).collect::<Vec<_>>())
+        Changelog::new(&steps.iter().map(line).collect::<Vec<_>>(), Vec::new())
     }
 
     #[test]

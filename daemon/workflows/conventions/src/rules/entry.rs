@@ -11,6 +11,7 @@ pub const ACTIVE: &str = "active";
 pub const DECAYED: &str = "decayed";
 pub const OBSERVATION: &str = "observation";
 pub const PENDING: &str = "review_pending";
+pub const STAGES: [&str; 4] = [ACTIVE, DECAYED, OBSERVATION, PENDING];
 pub const LAST_REFERENCED: &str = "last_referenced_session";
 
 /// The most characters in an observed or edited text.
@@ -112,7 +113,10 @@ impl Entry for Value {
     fn stage(&self, default: &str) -> String {
         match &self["stage"] {
             Value::Null => default.into(),
-            Value::String(stage) => stage.clone(),
+            Value::String(stage) => {
+                let plain = stage.trim().to_lowercase().replace([' ', '-'], "_");
+                if STAGES.contains(&&*plain) { plain } else { stage.clone() }
+            }
             odd => odd.to_string(),
         }
     }

@@ -7,6 +7,7 @@ mod backup;
 pub mod format;
 pub mod journal;
 mod lock;
+pub mod log;
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -102,7 +103,7 @@ impl Store {
     }
 
     pub fn changelog(&self) -> Result<Changelog> {
-        Ok(Changelog::new(&self.read(CHANGELOG, format::lines)?))
+        self.read(CHANGELOG, log::changelog)
     }
 
     /// 0 if the lifecycle cannot be read, which the next session start mends.

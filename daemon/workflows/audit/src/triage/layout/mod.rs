@@ -325,7 +325,7 @@ impl Scan<'_> {
     fn finish_item(&mut self) {
         let Some(draft) = self.draft.take() else { return };
         let lines = draft.lines();
-        // Ids are made of lines, so a line holds one item at most.
+        // An id names a line, so a line holds one item at most.
         let is_own_line =
             self.layout.items.last().is_none_or(|it| it.lines.start() < lines.start());
         match draft.finish(self.markers) {

@@ -117,14 +117,14 @@ fn a_ping_or_a_bot_does_not_answer_a_report_after_the_merge() {
 }
 
 #[test]
-fn a_paragraph_is_one_finding_under_the_id_of_its_first_line() {
+fn a_paragraph_is_one_finding_that_answers_to_its_first_line() {
     let bodies = [
         "**Follow-ups**\nWe should give the upload a timeout in a follow-up PR.",
         "The upload has no timeout.\nFollow-up: give `http.Post` a timeout in a separate PR.",
     ];
     assert_all(&bodies, |body| {
         let found = triage(&discussed(&[("reviewer", body)]));
-        matches!(&found[..], [only] if only.origin.spot.line() == Some(1))
+        matches!(&found[..], [only] if only.origin.opens_at.or(only.origin.spot.line()) == Some(1))
     });
 }
 

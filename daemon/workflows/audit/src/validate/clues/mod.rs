@@ -16,6 +16,8 @@ use super::line_history::Effect;
 use super::locate::CodeLocation;
 use super::verdict::{Clue, Lean};
 
+pub const OBJECTS_MISSING: &str = "The clone lacks versions of files that the check needs.";
+
 /// As many digits of a hash as git shows.
 const SHORT_HASH: usize = 7;
 /// In characters, so that a piece of evidence stays one line.

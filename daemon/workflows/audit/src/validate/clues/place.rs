@@ -156,7 +156,7 @@ pub fn gap(facts: &Facts<'_>) -> Vec<Clue> {
         Gap::MergeMissing => {
             format!("HEAD's history does not show the merge of #{}.", facts.case.pull.number)
         }
-        Gap::ObjectsMissing => "The clone lacks versions of files that the check needs.".into(),
+        Gap::ObjectsMissing => super::OBJECTS_MISSING.into(),
     };
     facts
         .gap

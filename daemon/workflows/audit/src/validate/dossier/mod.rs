@@ -71,6 +71,20 @@ pub fn compile(
     cases: &[Case<'_>],
     advance: impl Fn(usize) -> Result<()>,
 ) -> Result<Vec<Dossier>> {
+    match dossiers(index, checkout, cases, advance) {
+        Err(error) if super::lacks_trees(&error, checkout) => {
+            Ok(vec![Dossier::default(); cases.len()])
+        }
+        outcome => outcome,
+    }
+}
+
+fn dossiers(
+    index: &Index,
+    checkout: &Checkout<'_>,
+    cases: &[Case<'_>],
+    advance: impl Fn(usize) -> Result<()>,
+) -> Result<Vec<Dossier>> {
     let Some(head) = checkout.head.as_ref().filter(|_| !cases.is_empty()) else {
         return Ok(vec![Dossier::default(); cases.len()]);
     };

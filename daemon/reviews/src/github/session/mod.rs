@@ -1,6 +1,10 @@
 //! One pass over a repository's lists, in steps that each survive a crash.
 
-use std::collections::{BTreeSet, HashMap};
+mod drift;
+mod pulls;
+mod roles;
+
+use std::collections::{HashMap, HashSet};
 
 use docket_core::index::Writer;
 use docket_core::job::Job;
@@ -11,11 +15,14 @@ use serde::Deserialize;
 use super::client::{Answer, Client};
 use super::identity::{Count, Identity};
 use super::query::{self, Listing, Wanted};
-use super::walk::{SETTLING, Seen, Walk};
+use super::walk::{Seen, Walk};
 use super::{Address, Plan, Report, details};
-use crate::collection::{Collection, Outline};
+use crate::collection::{Collection, Name, Outline};
 use crate::pull::shape::{IssueNode, PageInfo, PullNode};
 use crate::pull::{Issue, Pull, State};
+
+/// Room for the threads of a pull request whose count is not known.
+const USUAL_THREADS: usize = 10;
 
 #[derive(PartialEq)]
 pub enum Ending {
@@ -57,9 +64,9 @@ struct Entry {
     url: Option<String>,
     state: State,
     updated_at: Timestamp,
-    review_threads: Count,
-    reviews: Count,
-    comments: Count,
+    review_threads: Option<Count>,
+    reviews: Option<Count>,
+    comments: Option<Count>,
 }
 
 impl<T> Entries<T> {
@@ -79,6 +86,10 @@ pub struct Session<'a, 'job> {
     client: &'a mut Client<'job>,
     collection: Collection,
     report: &'a mut Report,
+    /// The pull requests that this pass has read or given up on.
+    tried: HashSet<u64>,
+    /// By login, whether someone whom GitHub shows as an outsider is of the team.
+    roles: HashMap<String, bool>,
     /// For the progress bar: pull requests dealt with, of how many.
     done: usize,
     total: Option<usize>,
@@ -91,7 +102,16 @@ impl<'a, 'job> Session<'a, 'job> {
         collection: Collection,
         report: &'a mut Report,
     ) -> Self {
-        Self { job, client, collection, report, done: 0, total: None }
+        Self {
+            job,
+            client,
+            collection,
+            report,
+            tried: HashSet::new(),
+            roles: HashMap::new(),
+            done: 0,
+            total: None,
+        }
     }
 
     fn name(&self) -> String {
@@ -103,6 +123,12 @@ impl<'a, 'job> Session<'a, 'job> {
         let start = plan.start.or(marks.asked_since).unwrap_or_default();
         self.collection.watermarks.asked_since =
             Some(marks.asked_since.map_or(start, |old| old.min(start)));
+        let upkeep = &mut self.collection.upkeep;
+        upkeep.edits_since = upkeep.edits_since.or(marks.pulls.until);
+        let began = self.job.now()?;
+        if self.collection.sequence == 0 {
+            upkeep.fully_read_at = Some(began);
+        }
         let mut pulls = Walk::new(marks.pulls, start);
         let mut issues =
             Walk::new(marks.issues, if plan.all_issues { Timestamp::UNIX_EPOCH } else { start });
@@ -112,17 +138,19 @@ impl<'a, 'job> Session<'a, 'job> {
         self.collection.watermarks.unsettled.extend(unchecked);
 
         // The first request does everything at once, so that with nothing new it is the only one.
-        let (unsettled, asked) = (self.to_read_again(plan)?, address.to_string());
+        let again = self.collection.watermarks.unsettled.iter().chain(&plan.reread).copied();
+        let (unsettled, asked) = (self.to_read_again(again.collect())?, address.to_string());
         let first = Listing { identify: Some(&asked), details: &unsettled, ..Listing::default() };
         let (data, read) = self.list(first, &mut pulls, &mut issues)?;
         let Some((identity, mut page)) = data.identity.zip(data.repository) else {
             return Ok(Ending::OtherRepository);
         };
+        let identity = identity.checked(self.client)?;
         let home = identity.home_of_pulls();
         if page.id != home.id || self.collection.node_id.as_ref() != Some(&home.id) {
             return Ok(Ending::OtherRepository);
         }
-        self.collection.name = Some(home.name_with_owner.clone());
+        self.note_name(address, &identity)?;
         self.collection.merged_total = home.merged.total_count as u64;
         self.collection.fork_of = home.parent.as_ref().map(|it| it.name_with_owner.clone());
         self.collection.lacks_issues = !self.client.style.issues;
@@ -130,7 +158,8 @@ impl<'a, 'job> Session<'a, 'job> {
             self.total = page.pull_requests.as_ref().map(|list| list.total_count);
         }
 
-        let mut listed_at = self.client.answered_at;
+        let (mut listed_at, issue_total) =
+            (self.client.answered_at, page.issues.as_ref().map(|it| it.total_count));
         self.store_details(&unsettled[..read], &mut page)?;
         self.read_pulls(&unsettled[read..])?;
         loop {
@@ -140,29 +169,46 @@ impl<'a, 'job> Session<'a, 'job> {
             if pulls.next_page().or(issues.next_page()).is_none() {
                 break;
             }
-            (page, listed_at) = self.next_page(false, &mut pulls, &mut issues)?;
+            (page, listed_at) = self.next_page(None, &mut pulls, &mut issues)?;
         }
 
         let mut open = Walk::to_the_end(marks.open_pulls);
         while pulls.span.since != Some(Timestamp::UNIX_EPOCH) && open.next_page().is_some() {
-            let (page, listed_at) = self.next_page(true, &mut open, &mut issues)?;
+            let (page, listed_at) = self.next_page(Some("OPEN"), &mut open, &mut issues)?;
             self.store_page(page, listed_at, &mut open, &mut issues)?;
             self.collection.watermarks.open_pulls = open.span.clone();
         }
+        self.catch_edits()?;
+        let is_round_over = plan.in_turn.map(|part| self.read_in_turn(part, began)).transpose()?;
+        self.check_tickets(issue_total, is_round_over == Some(true))?;
+        self.retry_unread()?;
+        self.note_refusals();
         self.collection.watermarks.synced_at = Some(self.job.now()?);
         self.commit(|_, _| Ok(()))?;
         Ok(Ending::Finished)
     }
 
-    fn to_read_again(&self, plan: &Plan) -> Result<Vec<Wanted>> {
-        let reader = self.job.index.read()?;
-        let numbers: BTreeSet<_> =
-            self.collection.watermarks.unsettled.iter().chain(&plan.reread).collect();
-        let wanted = numbers.into_iter().map(|&number| {
-            let threads = self.collection.outline(&reader, number)?.map_or(0, |it| it.threads);
-            Ok(Wanted { number, threads: threads + 1, remarks: threads })
-        });
-        wanted.collect()
+    /// After a rename, the index answers to the new name too.
+    fn note_name(&mut self, address: &Address, identity: &Identity) -> Result<()> {
+        self.collection.name = Some(identity.home_of_pulls().name_with_owner.clone());
+        let key = format!("{}/{}", address.host, identity.name_with_owner).to_ascii_lowercase();
+        let known = Name::Address(&key).find(&self.job.index.read()?)?;
+        if known.is_some_and(|it| it.id == self.collection.id) {
+            return Ok(());
+        }
+        self.commit(|collection, writer| Name::Address(&key).bind(writer, Some(collection.id)))
+    }
+
+    /// A refusal stands until the same is asked for again, and given.
+    fn note_refusals(&mut self) {
+        let (kept, met) = (&mut self.collection.upkeep.refusals, self.client.refusals.clone());
+        kept.parent = met.parent;
+        if self.report.pulls_read > 0 {
+            kept.commits = met.commits;
+        }
+        if !self.roles.is_empty() {
+            kept.roles = met.roles;
+        }
     }
 
     /// Asks for the walks' next pages. Also gives how many of `extras.details` were asked for.
@@ -173,31 +219,27 @@ impl<'a, 'job> Session<'a, 'job> {
         issues: &mut Walk,
     ) -> Result<(Data, usize)> {
         let name = self.name();
-        for _ in 0..2 {
-            let answer = self.client.ask_from_cursor(|style| {
-                let (pulls, issues) = (pulls.next_page(), issues.next_page());
-                let details = details::batch(extras.details, style);
-                query::listing(&name, &Listing { pulls, issues, details, ..extras }, style)
-            })?;
-            if let Answer::Data(data, style) = answer {
-                if !style.issues {
-                    issues.abandon();
-                }
-                return Ok((data, details::batch(extras.details, style).len()));
+        match list(self.client, &name, extras, pulls, issues) {
+            // One pull request can spoil a whole page, so ask for the least that lists it.
+            Err(error) if self.client.blames_query(&error) => {
+                self.client.regrow();
+                self.client.style.counts = false;
+                let bare = Listing { details: &[], ..extras };
+                self.client
+                    .briefly(|client| list(client, &name, bare, pulls, issues))
+                    .map_err(|_| error)
             }
-            pulls.forget_cursor();
-            issues.forget_cursor();
+            outcome => outcome,
         }
-        Err(self.client.unreachable("it refused its own cursor"))
     }
 
     fn next_page(
         &mut self,
-        only_open: bool,
+        state: Option<&str>,
         pulls: &mut Walk,
         issues: &mut Walk,
     ) -> Result<(Repository, Timestamp)> {
-        let (data, _) = self.list(Listing { only_open, ..Listing::default() }, pulls, issues)?;
+        let (data, _) = self.list(Listing { state, ..Listing::default() }, pulls, issues)?;
         Ok((self.same_repository(data)?, self.client.answered_at))
     }
 
@@ -221,14 +263,16 @@ impl<'a, 'job> Session<'a, 'job> {
         }
         let entries = page.pull_requests.map(|list| list.take(pulls, at, |entry| entry.updated_at));
         let listed_issues = page.issues.map(|list| list.take(issues, at, |issue| issue.updated_at));
-        let listed_issues: Vec<_> = listed_issues.into_iter().flatten().map(Issue::from).collect();
+        let mut listed_issues: Vec<_> =
+            listed_issues.into_iter().flatten().map(Issue::from).collect();
+        listed_issues.iter_mut().try_for_each(|issue| self.vouch_for_issue(issue))?;
 
         let (mut wanted, mut closed) = (Vec::new(), Vec::new());
         let reader = self.job.index.read()?;
         for entry in entries.into_iter().flatten() {
             let Entry { number, title, url, state, updated_at, .. } = entry;
             let stored = self.collection.outline(&reader, number)?;
-            let threads = entry.review_threads.total_count;
+            let threads = entry.review_threads.map_or(USUAL_THREADS, |it| it.total_count);
             // Release 0.1 stored closed pull requests without their threads.
             let is_stub = |it: &Outline| state == State::Closed && it.threads == 0 && threads > 0;
             if stored
@@ -240,7 +284,8 @@ impl<'a, 'job> Session<'a, 'job> {
                 closed.push(Pull { number, title, url, state, updated_at, ..Pull::default() });
                 self.done += 1;
             } else {
-                let remarks = entry.reviews.total_count + entry.comments.total_count;
+                let remarks =
+                    entry.reviews.iter().chain(&entry.comments).map(|it| it.total_count).sum();
                 wanted.push(Wanted { number, threads, remarks });
             }
         }
@@ -251,54 +296,6 @@ impl<'a, 'job> Session<'a, 'job> {
             listed_issues.iter().try_for_each(|issue| collection.put_issue(writer, issue))
         })?;
         self.read_pulls(&wanted)
-    }
-
-    fn read_pulls(&mut self, mut waiting: &[Wanted]) -> Result<()> {
-        let name = self.name();
-        while !waiting.is_empty() {
-            let (data, style) = self.client.ask(|style| {
-                let details = details::batch(waiting, style);
-                query::listing(&name, &Listing { details, ..Listing::default() }, style)
-            })?;
-            let (read, rest) = waiting.split_at(details::batch(waiting, style).len());
-            self.store_details(read, &mut self.same_repository(data)?)?;
-            waiting = rest;
-        }
-        Ok(())
-    }
-
-    fn store_details(&mut self, asked: &[Wanted], answer: &mut Repository) -> Result<()> {
-        if asked.is_empty() {
-            return Ok(());
-        }
-        let (name, read_at) = (self.name(), self.client.answered_at);
-        let mut pulls = Vec::new();
-        for &Wanted { number, .. } in asked {
-            let node = answer.details.remove(&format!("p{number}"));
-            let node =
-                node.ok_or_else(|| self.client.unreachable(&format!("it left out #{number}")))?;
-            pulls.push((
-                number,
-                node.map(|node| details::complete(self.client, &name, node)).transpose()?,
-            ));
-        }
-        self.commit(|collection, writer| {
-            for (number, pull) in &pulls {
-                collection.watermarks.unsettled.retain(|other| other != number);
-                let Some(pull) = pull else {
-                    collection.remove_pull(writer, *number)?;
-                    continue;
-                };
-                collection.put_pull(writer, pull)?;
-                if read_at.duration_since(pull.updated_at) < SETTLING {
-                    collection.watermarks.unsettled.push(*number);
-                }
-            }
-            Ok(())
-        })?;
-        self.done += asked.len();
-        self.report.pulls_read += asked.len() as u64;
-        self.job.advance(Stage::Sync, self.done, self.total.map(|total| total.max(self.done)))
     }
 
     /// One transaction holds `change` and the watermarks, which so never run ahead of the data.
@@ -312,4 +309,29 @@ impl<'a, 'job> Session<'a, 'job> {
             self.collection.save(writer)
         })
     }
+}
+
+fn list(
+    client: &mut Client<'_>,
+    name: &str,
+    extras: Listing<'_>,
+    pulls: &mut Walk,
+    issues: &mut Walk,
+) -> Result<(Data, usize)> {
+    for _ in 0..2 {
+        let answer = client.ask_from_cursor(|style| {
+            let (pulls, issues) = (pulls.next_page(), issues.next_page());
+            let details = details::batch(extras.details, style);
+            query::listing(name, &Listing { pulls, issues, details, ..extras }, style)
+        })?;
+        if let Answer::Data(data, style) = answer {
+            if !style.issues {
+                issues.abandon();
+            }
+            return Ok((data, details::batch(extras.details, style).len()));
+        }
+        pulls.forget_cursor();
+        issues.forget_cursor();
+    }
+    Err(client.unreachable("it refused its own cursor"))
 }

@@ -7,6 +7,8 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
+use super::World;
+
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/simulator");
 
 pub struct Simulator {
@@ -17,7 +19,7 @@ pub struct Simulator {
 impl Simulator {
     pub fn start(args: &[&str]) -> Self {
         let mut command = Command::new(Path::new(FOLDER).join("serve"));
-        command.args(args).arg("--shift-to-now").stdout(Stdio::piped());
+        command.args(args).stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let mut line = String::new();
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
@@ -37,7 +39,17 @@ impl Simulator {
         assert!(answer.starts_with("HTTP/1.1 200"), "{answer}");
     }
 
+    /// Serves this scenario to `world`, in place of the mock.
+    pub fn serving(world: &World, scenario: &Value, options: &[&str]) -> Self {
+        let file = world.path("scenario.json");
+        world.write(&file, &scenario.to_string());
+        let simulator = Self::start(&[&["--json", file.to_str().unwrap()], options].concat());
+        world.set("GITHUB_API_URL", &simulator.url);
+        simulator
+    }
+
     /// What the workflow of gh and jq prints after collecting all of history.
+    #[allow(dead_code, reason = "the benchmarks use it")]
     pub fn baseline(&self, repository: &str) -> Value {
         let mut command = Command::new(Path::new(FOLDER).join("gh-baseline"));
         command.args([&self.url, repository, "all"]).env("LIMIT", "1000").stderr(Stdio::inherit());
