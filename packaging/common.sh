@@ -39,7 +39,7 @@ stage() {
   install -m 644 "$checkout"/{README.md,LICENSE-MIT,LICENSE-APACHE} "$share/doc/docket"
   install -m 644 "$checkout"/docs/*.* "$share/doc/docket/docs"
   mkdir -p "$share/doc/docket/packaging/github-actions"
-  install -m 644 "$checkout"/packaging/github-actions/* "$share/doc/docket/packaging/github-actions"
+  install -m 644 "$checkout"/packaging/github-actions/*.yml "$share/doc/docket/packaging/github-actions"
   notices >"$share/doc/docket/THIRD-PARTY"
 }
 

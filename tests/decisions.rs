@@ -110,12 +110,7 @@ fn bad_decisions_are_refused_and_an_ignored_folder_is_pointed_out() {
 
 #[test]
 fn triage_saves_each_decision_as_it_goes() {
-    let world = World::new();
-    let merge = world.commit("Add", &["a.rs", "b.rs", "c.rs", "d.rs"].map(|path| (path, QUEUE)));
-    for (path, number) in ["a.rs", "b.rs", "c.rs", "d.rs"].into_iter().zip(1..) {
-        world.github.put(Pull::merged(number, &merge).thread(path, QUEUE, PUSH, DEFERRAL));
-    }
-    world.audit();
+    let world = World::new().with_debts(4);
 
     // A wrong key, an empty reason and a bad length each ask again; then the input ends.
     let run = world.typing("x\nd\n\nd\nNot needed\n\ns soon\ns 7d\n", &["triage"]).ok();

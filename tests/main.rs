@@ -6,6 +6,7 @@
 mod support;
 
 mod access;
+mod action;
 mod audit;
 mod background;
 mod browser;
@@ -28,11 +29,14 @@ mod list;
 mod lsp;
 mod mcp;
 mod model;
+mod narrow_writes;
 mod offline_list;
 mod publish;
+mod pull_check;
 mod real_world;
 mod reliability;
 mod report;
+mod repos;
 mod shipping;
 mod skills;
 mod snapshots;
@@ -42,4 +46,5 @@ mod subscriptions;
 mod sync;
 mod synthesis;
 mod tracking;
+mod triage_screen;
 mod verdicts;

@@ -181,11 +181,8 @@ fn a_new_index_finds_an_old_issue_that_no_marker_names() {
     world.docket(&["daemon", "stop"]).ok();
     fs::remove_dir_all(world.path("state")).unwrap();
 
-    assert_eq!(statuses(&world.json(&["audit", "--post", "--file-issues"])), ["skipped"; 2]);
-    assert_eq!(
-        (world.github.issues().len(), world.github.markers()),
-        (1, vec![ACKNOWLEDGED.to_owned()])
-    );
+    assert_eq!(statuses(&world.json(&["audit", "--post", "--file-issues"])), ["written"]);
+    assert_filed_and_marked_once(&world);
     world.github.put_issue(900, Some("COMPLETED"));
     assert_has(&world.audit()["warnings"], "Closed with the code unchanged: #900 for r101");
 }

@@ -7,10 +7,11 @@ use clap::{CommandFactory, Parser, Subcommand};
 use docket_proto::Result;
 
 use crate::Status;
-use crate::commands::arguments::{FindingArgs, Selection};
+use crate::commands::arguments::FindingArgs;
 use crate::commands::{
     GlobalOptions, audit, conventions, daemon, decide, demo, doctor, gate, hook, install, list,
-    lsp, mcp, reference, search, show, skills, sync, synthesize, triage, verify,
+    lsp, mcp, publish, pull, reference, repos, search, show, skills, sync, synthesize, triage,
+    verify,
 };
 
 const AFTER_HELP: &str = "\
@@ -56,7 +57,11 @@ impl Cli {
             Command::List(args) => list::run(&context()?, args),
             Command::Show(args) => show::run(&context()?, args),
             Command::Search(args) => search::run(&context()?, args),
-            Command::Triage(selection) => triage::run(&context()?, selection),
+            Command::Triage(args) => triage::run(&context()?, args),
+            Command::Pr(args) => pull::run(&context()?, args),
+            Command::File(args) => publish::file(&context()?, args),
+            Command::Post(args) => publish::post(&context()?, args),
+            Command::Repos(args) => repos::run(&context()?, args),
             Command::Verify(args) => verify::run(&context()?, args),
             Command::Done(args) => decide::done(&context()?, args),
             Command::Confirm(args) => decide::confirm(&context()?, args),
@@ -96,8 +101,14 @@ enum Command {
     Show(FindingArgs),
     /// Search all indexed review conversations
     Search(search::Args),
-    /// Go through the open findings one at a time, and decide on each
-    Triage(Selection),
+    /// Go through the open findings, and decide on each with one key
+    Triage(triage::Args),
+    /// Show what a pull request puts off, which debt it touches, and which it closes
+    Pr(pull::Args),
+    /// File GitHub issues for the chosen findings, after showing the plan
+    File(publish::FileArgs),
+    /// Reply to the chosen findings' threads with their verdicts, after showing the plan
+    Post(publish::PostArgs),
     /// Have your coding agent or a model check the list, and keep its verdicts
     Verify(verify::Args),
     /// Record that findings were done, in files that you can commit
@@ -122,6 +133,8 @@ enum Command {
     Skills(skills::Args),
     /// Bring the index up to date with GitHub
     Sync(sync::Args),
+    /// List, add and forget the clones that --all-repos covers
+    Repos(repos::Args),
     /// Build a small sample repository and audit it, with no network or token
     Demo(demo::Args),
     /// Set up an integration, leaving what is there intact

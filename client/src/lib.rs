@@ -20,8 +20,8 @@ mod wording;
 mod writes;
 
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 
 use clap::Parser;
 use docket_proto::{Error, ErrorCode};
@@ -36,6 +36,9 @@ pub mod bridge {
     /// Makes `docketd` the MCP server of the folder that is its next argument.
     pub const MCP_FLAG: &str = "--mcp";
 }
+
+/// Off while the terminal must first be given back.
+static EXITS_ON_INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 
 /// Scripts depend on these numbers.
 #[derive(Clone, Copy)]
@@ -56,11 +59,11 @@ impl Status {
 pub fn main() -> ExitCode {
     // Exiting closes the socket, which is what stops the daemon's work. Should this fail, the
     // signal ends the process all the same.
-    let (signal, always) = (signal_hook::consts::SIGINT, Arc::new(AtomicBool::new(true)));
+    let (signal, status) = (signal_hook::consts::SIGINT, Status::Interrupted as i32);
     let _ = signal_hook::flag::register_conditional_shutdown(
         signal,
-        Status::Interrupted as i32,
-        always,
+        status,
+        EXITS_ON_INTERRUPT.clone(),
     );
 
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();

@@ -104,9 +104,41 @@ pub fn verdict(finding: &Finding) -> String {
 
 /// None unless it is to be done by the rules' guess alone.
 pub fn chance(finding: &Finding) -> Option<String> {
+    percent(finding).map(|percent| format!("{percent} likely"))
+}
+
+fn percent(finding: &Finding) -> Option<String> {
     let chance = finding.owed_chance.filter(|_| finding.classification == Classification::Valid)?;
     // The model is not exact to a point, and never certain.
-    Some(format!("{:.0}% likely", ((chance * 20.0).round() * 5.0).clamp(5.0, 95.0)))
+    Some(format!("{:.0}%", ((chance * 20.0).round() * 5.0).clamp(5.0, 95.0)))
+}
+
+/// The one thing about its status that a narrow column has room for.
+pub fn state(finding: &Finding) -> String {
+    let judged = finding.judgment.as_ref().map(|it| match it.kind {
+        JudgmentKind::Verdict => "verified".into(),
+        JudgmentKind::NotDeferred => "doubted".into(),
+        other => other.to_string(),
+    });
+    let ticket =
+        finding.ticket.as_ref().map(|it| if it.len() > 9 { "tracked".into() } else { it.clone() });
+    let words = [
+        (finding.pending, "pending"),
+        (finding.confidence == Confidence::Low, "possible"),
+        (finding.queued, "queued"),
+    ];
+    let word = words.into_iter().find(|it| it.0).map(|it| it.1.into());
+    let silenced = judged.clone().filter(|_| finding.decision.is_some());
+    silenced.or(word).or(ticket).or(judged).or_else(|| percent(finding)).unwrap_or_default()
+}
+
+/// Such as `5d`, `3mo` or `11y`.
+pub fn short_age(then: Timestamp, now: Timestamp) -> String {
+    match now.duration_since(then).as_hours().max(0) / 24 {
+        days @ ..60 => format!("{days}d"),
+        days @ ..730 => format!("{}mo", days / 30),
+        days => format!("{}y", days / 365),
+    }
 }
 
 pub fn probably_done(finding: &Finding) -> Option<String> {

@@ -9,7 +9,7 @@ use docket_core::findings::{FileSource, Project};
 use docket_core::index::fingerprint;
 use docket_core::job::{Job, Services};
 use docket_core::watch::Target;
-use docket_proto::{Clock, ErrorCode, Result, Topic, project_root};
+use docket_proto::{Clock, Result, Topic, project_root};
 use tokio::sync::Notify;
 
 use crate::findings::Findings;
@@ -70,7 +70,7 @@ impl Follower {
             format!("Files are polled each second, as they cannot be watched: {cause}.")
         });
         let state = match self.state(job) {
-            Err(error) if matches!(error.code, ErrorCode::DamagedIndex | ErrorCode::Daemon) => {
+            Err(error) if error.ends_the_request() => {
                 return Err(error);
             }
             // Being broken is a state too, which the follower learns of when it asks.

@@ -32,6 +32,7 @@ pub fn sources() -> Vec<Box<dyn FindingSource>> {
 pub fn router(services: &Arc<Services>, findings: &Arc<Findings>) -> Router {
     let mut router = Router::default();
     docket_reviews::sync::routes(&mut router);
+    docket_reviews::known::routes(&mut router);
     docket_audit::routes(&mut router);
     docket_conventions::routes(&mut router);
     docket_gates::routes(&mut router);

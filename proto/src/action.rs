@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::json::Time;
-use crate::{Error, Finding, Priority};
+use crate::{Error, Finding, ListParams, Priority};
 
 /// A person's decision to silence a finding.
 #[derive(Builder, Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,6 +57,12 @@ pub struct EditParams {
     /// `PATH:LINE` in the working tree. The path is absolute or relative to `root`.
     pub at: Option<String>,
     pub assignee: Option<String>,
+    /// Queue it for filing, or take it out of that queue.
+    pub queued: Option<bool>,
+    /// Take back an earlier edit of the priority.
+    #[builder(default)]
+    #[serde(default)]
+    pub reset_priority: bool,
     /// First take back all earlier edits.
     #[builder(default)]
     #[serde(default)]
@@ -96,7 +102,7 @@ pub struct Decided {
     pub warnings: Vec<String>,
 }
 
-/// What an audit may write to GitHub.
+/// What may be written to GitHub.
 #[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Publish {
@@ -109,6 +115,48 @@ pub struct Publish {
     #[builder(default)]
     #[serde(default)]
     pub dry_run: bool,
+    /// For each issue, in place of the team's `audit.labels`.
+    pub labels: Option<Vec<String>>,
+    /// Who gets each issue, in place of the finding's assignee.
+    pub assignee: Option<String>,
+    /// Give each issue to its finding's owner.
+    #[builder(default)]
+    #[serde(default)]
+    pub assign_owner: bool,
+    /// The findings of one pull request share an issue with a checklist.
+    #[builder(default)]
+    #[serde(default)]
+    pub by_pull: bool,
+    /// Post no new marker that would only say "acknowledged".
+    #[builder(default)]
+    #[serde(default)]
+    pub without_acknowledging: bool,
+}
+
+methods! {
+    "findings.publish": PublishParams => Published;
+}
+
+/// Syncs, and then files issues or posts markers for the chosen findings alone.
+#[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PublishParams {
+    /// The clone, and which of its findings.
+    pub selection: ListParams,
+    /// If there are any, only these findings, by their ids or links.
+    #[builder(default)]
+    #[serde(default)]
+    pub ids: Vec<String>,
+    pub publish: Publish,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Published {
+    /// False if GitHub could not be read, in which case nothing was written.
+    pub complete: bool,
+    pub writes: Vec<Write>,
+    pub warnings: Vec<String>,
 }
 
 /// The VALID findings that get an issue.
@@ -134,14 +182,33 @@ pub struct Write {
     pub reason: Option<String>,
     /// The issue that was filed, or found.
     pub issue: Option<u64>,
+    /// The further findings that share the issue.
+    #[builder(default)]
+    #[serde(default)]
+    pub also: Vec<String>,
+    #[builder(default)]
+    #[serde(default)]
+    pub labels: Vec<String>,
+    pub assignee: Option<String>,
+    /// The text of docket's own earlier marker or comment, if that is edited in place.
+    pub replaces: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Target {
-    Marker { pr: u64, comment_id: u64 },
-    Issue { title: String },
+    Marker {
+        pr: u64,
+        comment_id: u64,
+    },
+    Issue {
+        title: String,
+    },
+    /// docket's one comment on a pull request.
+    Comment {
+        pr: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -184,6 +184,10 @@ pub struct FindingList {
     /// The folder that paths start from. None for a list of several repositories.
     pub root: Option<PathBuf>,
     pub findings: Vec<Finding>,
+    /// How many more there are beyond the limit.
+    #[builder(default)]
+    #[serde(default)]
+    pub omitted: usize,
     /// One entry for each origin of threads. Empty if nothing is indexed for this clone.
     pub coverage: Vec<Coverage>,
     pub commit: Option<String>,

@@ -77,6 +77,11 @@ impl Error {
         Self::new(ErrorCode::Internal, format!("internal error: {cause}"), hint)
     }
 
+    /// Whether it would meet any other part of the same request too.
+    pub fn ends_the_request(&self) -> bool {
+        matches!(self.code, ErrorCode::DamagedIndex | ErrorCode::Daemon)
+    }
+
     #[must_use]
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: hint.into(), ..self }

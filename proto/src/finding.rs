@@ -233,6 +233,19 @@ pub struct Finding {
     pub owed_chance: Option<f64>,
     /// The commit that probably did the work, where nothing proves that.
     pub likely_fix: Option<String>,
+    /// Its assignee, else whoever promised the work, else the pull request's author.
+    pub owner: Option<String>,
+    /// A person queued it for filing, and it has no ticket yet.
+    #[builder(default)]
+    #[serde(default)]
+    pub queued: bool,
+    /// When it became RESOLVED or STALE, where that is known.
+    #[schemars(with = "Option<Time>")]
+    pub settled_at: Option<Timestamp>,
+    /// A hook or an editor asked not to wait, and this is its state at an earlier commit.
+    #[builder(default)]
+    #[serde(default)]
+    pub rechecking: bool,
 }
 
 /// The project's file in which a finding is kept.

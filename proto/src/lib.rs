@@ -26,7 +26,9 @@ mod json;
 mod judgment;
 mod period;
 mod project;
+mod pull;
 mod query;
+mod repos;
 mod request;
 mod words;
 
@@ -40,6 +42,8 @@ pub use json::Json;
 pub use judgment::*;
 pub use period::*;
 pub use project::*;
+pub use pull::*;
 pub use query::*;
+pub use repos::*;
 pub use request::*;
 pub use words::*;

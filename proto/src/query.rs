@@ -1,5 +1,6 @@
 //! Narrowing and searching what is indexed.
 
+use std::cmp::Ordering;
 use std::path::PathBuf;
 
 use bon::Builder;
@@ -8,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::json::Time;
-use crate::{Coverage, Finding, Period, Priority, Record, Source};
+use crate::{Coverage, Finding, JudgedBy, Period, Priority, Record, Source};
 
 /// Conditions that a listed finding must all meet.
 #[derive(Builder, Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -22,12 +23,68 @@ pub struct Filter {
     pub older_than: Option<Period>,
     pub newer_than: Option<Period>,
     pub source: Option<Source>,
+    /// The login of its owner.
+    pub owner: Option<String>,
+    /// A pull request in which it was said.
+    pub pr: Option<u64>,
+    pub judged_by: Option<JudgedBy>,
+    /// Only those that are queued for filing.
+    #[builder(default)]
+    pub queued: bool,
+}
+
+labelled! {
+    /// An order of findings. Those that it leaves equal come most urgent first.
+    Sort {
+        Priority = "priority",
+        /// The likeliest to be owed first.
+        Chance = "chance",
+        /// The oldest first.
+        Age = "age",
+        Newest = "newest",
+        Path = "path",
+        Owner = "owner",
+        Pr = "pr",
+    }
+}
+
+impl Sort {
+    pub const ALL: [Self; 7] =
+        [Self::Priority, Self::Chance, Self::Age, Self::Newest, Self::Path, Self::Owner, Self::Pr];
+
+    pub fn compare(self, one: &Finding, other: &Finding) -> Ordering {
+        let owner = |it: &Finding| (it.owner.is_none(), it.owner.as_deref().map(plain_login));
+        let order = match self {
+            Self::Priority => Ordering::Equal,
+            Self::Chance => other.certainty().total_cmp(&one.certainty()),
+            Self::Age => one.deferred_at.cmp(&other.deferred_at),
+            Self::Newest => other.deferred_at.cmp(&one.deferred_at),
+            Self::Path => (one.listed_under(), one.line).cmp(&(other.listed_under(), other.line)),
+            Self::Owner => owner(one).cmp(&owner(other)),
+            Self::Pr => one.pr.cmp(&other.pr),
+        };
+        order.then_with(|| one.rank().cmp(&other.rank()))
+    }
+}
+
+/// As two spellings of one login agree.
+pub fn plain_login(login: &str) -> String {
+    login.trim().trim_start_matches('@').trim_end_matches("[bot]").to_lowercase()
 }
 
 impl Filter {
     pub fn admits(&self, finding: &Finding, now: Timestamp) -> bool {
         let people = finding.author.iter().chain(&finding.pr_author).map(String::as_str);
+        let is_said_in = |pr| {
+            let link = format!("/pull/{pr}#");
+            finding.pr == Some(pr) || finding.related_urls.iter().any(|url| url.contains(&link))
+        };
+        let owner = || finding.owner.as_deref().map(plain_login);
         self.priority.is_none_or(|least| finding.priority <= least)
+            && self.owner.as_ref().is_none_or(|wanted| owner() == Some(plain_login(wanted)))
+            && self.pr.is_none_or(is_said_in)
+            && self.judged_by.is_none_or(|wanted| wanted == finding.judged_by)
+            && (finding.queued || !self.queued)
             && self.admits_remark(finding.source, people, finding.deferred_at, now)
     }
 
@@ -39,10 +96,10 @@ impl Filter {
         said_at: Option<Timestamp>,
         now: Timestamp,
     ) -> bool {
-        let plain =
-            |login: &str| login.trim_start_matches('@').trim_end_matches("[bot]").to_lowercase();
         let is_since = |period: Period| said_at >= Some(period.start(now));
-        self.author.as_ref().is_none_or(|wanted| people.any(|it| plain(it) == plain(wanted)))
+        self.author
+            .as_ref()
+            .is_none_or(|wanted| people.any(|it| plain_login(it) == plain_login(wanted)))
             && self.older_than.is_none_or(|period| !is_since(period))
             && self.newer_than.is_none_or(is_since)
             && self.source.is_none_or(|wanted| wanted == source)
@@ -71,6 +128,10 @@ pub struct SearchParams {
     #[builder(default)]
     #[serde(default)]
     pub offset: usize,
+    /// Every known repository, in place of the one at `root`.
+    #[builder(default)]
+    #[serde(default)]
+    pub all_repos: bool,
 }
 
 fn usual_limit() -> usize {
@@ -93,6 +154,8 @@ pub struct SearchResults {
 #[non_exhaustive]
 pub struct SearchHit {
     pub source: Source,
+    /// Set in a search of several repositories.
+    pub repository: Option<String>,
     pub pr: Option<u64>,
     pub pull_title: Option<String>,
     pub record: Option<Record>,

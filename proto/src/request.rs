@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Audit, Changed, DaemonStatus, DecideParams, Decided, EditParams, Error, ErrorCode, Filter,
     FindingDetail, FindingList, Period, Publish, PushParams, RefreshParams, Result, SearchParams,
-    SearchResults, SyncState, Synced, codec,
+    SearchResults, Sort, SyncState, Synced, codec,
 };
 
 /// One frame from the client.
@@ -183,6 +183,9 @@ pub struct ListParams {
     pub working_lines: bool,
     /// An editor's text of the one file in `paths`. Lines are then given in that.
     pub unsaved: Option<String>,
+    pub sort: Option<Sort>,
+    /// Only the first so many.
+    pub limit: Option<usize>,
 }
 
 /// Gives one finding with its conversation and code.

@@ -16,6 +16,7 @@ mod scale;
 mod skills;
 mod synthesis;
 mod table;
+mod triage;
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,7 @@ type Group = (&'static str, fn(&mut Bench));
 
 const GROUPS: &[Group] = &[
     ("daily", daily::run),
+    ("triage", triage::run),
     ("archive", archive::run),
     ("scale", scale::run),
     ("conventions", conventions::run),

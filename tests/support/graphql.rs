@@ -41,8 +41,10 @@ pub fn execute(data: &Data, query: &str) -> Value {
             Definition::Operation(other) => panic!("docket must only read, but sent {other}"),
         }
     }
-    let limits =
-        json!({"rateLimit": {"cost": 1, "remaining": 4999, "resetAt": "2100-01-01T00:00:00Z"}});
+    let limits = json!({
+        "rateLimit": {"cost": 1, "remaining": 4999, "resetAt": "2100-01-01T00:00:00Z"},
+        "viewer": {"login": "viewer"},
+    });
     match execution.select(&limits, root.unwrap()) {
         Ok(data) if execution.not_found.is_empty() => json!({"data": data}),
         Ok(data) => json!({"data": data, "errors": execution.not_found}),
@@ -151,8 +153,10 @@ impl<'a> Execution<'a> {
     fn connection(&self, list: &Value, field: &Field<'_>) -> Result<Value, Value> {
         let (state, is_by_update) =
             (argument(field, "states"), !argument(field, "orderBy").is_null());
+        let branch = argument(field, "headRefName");
         let rows = items(list)
             .filter(|row| state.is_null() || row["state"] == state)
+            .filter(|row| branch.is_null() || row["headRefName"] == branch)
             .zip(0_i64..)
             .map(|(row, position)| {
                 let time = row["updatedAt"].as_str().filter(|_| is_by_update).map(String::from);

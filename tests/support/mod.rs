@@ -9,6 +9,7 @@ mod pulls;
 mod rest;
 mod run;
 mod simulator;
+mod terminal;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ pub use self::plugin::Plugin;
 pub use self::pulls::{DEFERRAL, Pull};
 pub use self::run::Run;
 pub use self::simulator::Simulator;
+pub use self::terminal::Terminal;
 
 pub const TOKEN: &str = "test-token-7f3a";
 pub const QUEUE_PATH: &str = "src/queue.rs";
@@ -127,6 +129,17 @@ impl World {
         let world = Self::new();
         world.github.put(world.merge_queue(1).thread(QUEUE_PATH, QUEUE, PUSH, DEFERRAL));
         world
+    }
+
+    /// Audited, with `r101`, `r201` and so on, each in its own file: `1.rs`, `2.rs` and so on.
+    pub fn with_debts(self, count: u64) -> Self {
+        let paths: Vec<_> = (1..=count).map(|number| format!("{number}.rs")).collect();
+        let merge = self.commit("Add", &paths.iter().map(|it| (&**it, QUEUE)).collect::<Vec<_>>());
+        for (path, number) in paths.iter().zip(1..) {
+            self.github.put(Pull::merged(number, &merge).thread(path, QUEUE, PUSH, DEFERRAL));
+        }
+        self.audit();
+        self
     }
 
     /// Commits [`QUEUE`] as the merge of a pull request, which the caller gives its threads.

@@ -28,6 +28,7 @@ impl Pull {
             "number": number, "title": format!("Change {number}"), "body": "", "state": "OPEN",
             "url": format!("https://github.com/{REPOSITORY}/pull/{number}"), "author": actor("author"),
             "updatedAt": days_ago(2), "mergedAt": null, "mergeCommit": null, "baseRefName": "main",
+            "headRefName": format!("topic-{number}"), "headRefOid": "e".repeat(40), "baseRefOid": "b".repeat(40),
             "authorAssociation": "MEMBER", "viewerDidAuthor": false,
             "lastEditedAt": null, "editor": null, "mergedBy": null,
             "reviewThreads": [], "reviews": [], "comments": [],

@@ -19,9 +19,13 @@ fn merged(mut base: Value, mut more: Value) -> Value {
     base
 }
 
+fn each(list: &mut Value) -> impl Iterator<Item = &mut Value> {
+    list.as_array_mut().unwrap().iter_mut()
+}
+
 pub fn issue(number: u64, request: &Value) -> Value {
     let url = format!("https://github.com/{REPOSITORY}/issues/{number}");
-    let fields = json!({"number": number, "title": request["title"], "url": url, "state": "OPEN", "stateReason": null});
+    let fields = json!({"number": number, "title": request["title"], "url": url, "state": "OPEN", "stateReason": null, "labels": request["labels"], "assignees": request["assignees"]});
     merged(by_viewer(request), fields)
 }
 
@@ -54,10 +58,10 @@ pub fn write(data: &mut Data, path: &str, request: &Value) -> Value {
             json!({"number": number})
         }
         ["pulls", number, "comments", first, "replies"] => {
-            let mut pulls = repository["pullRequests"].as_array_mut().unwrap().iter_mut();
+            let mut pulls = each(&mut repository["pullRequests"]);
             let pull = pulls.find(|pull| pull["number"].as_u64() == number.parse().ok()).unwrap();
             pull["updatedAt"] = json!(Timestamp::now());
-            let mut threads = pull["reviewThreads"].as_array_mut().unwrap().iter_mut();
+            let mut threads = each(&mut pull["reviewThreads"]);
             let thread =
                 threads.find(|thread| thread["comments"][0]["fullDatabaseId"] == first).unwrap();
             let comments = thread["comments"].as_array_mut().unwrap();
@@ -65,6 +69,29 @@ pub fn write(data: &mut Data, path: &str, request: &Value) -> Value {
             let own = json!({"fullDatabaseId": id, "createdAt": Timestamp::now(), "url": null});
             comments.push(merged(merged(comments[0].clone(), by_viewer(request)), own));
             json!({"id": id})
+        }
+        ["issues", number, "comments"] => {
+            let pull = each(&mut repository["pullRequests"])
+                .find(|it| it["number"].as_u64() == number.parse().ok())
+                .unwrap();
+            let own = json!({"fullDatabaseId": format!("{number}99"), "createdAt": Timestamp::now(), "url": null});
+            pull["updatedAt"] = json!(Timestamp::now());
+            pull["comments"].as_array_mut().unwrap().push(merged(by_viewer(request), own));
+            json!({})
+        }
+        [_, "comments", id] => {
+            let mut comments = each(&mut repository["pullRequests"]).flat_map(|pull| {
+                pull.as_object_mut().unwrap().iter_mut().flat_map(|(key, list)| match &**key {
+                    "comments" => each(list).collect(),
+                    "reviewThreads" => {
+                        each(list).flat_map(|it| each(&mut it["comments"])).collect()
+                    }
+                    _ => Vec::new(),
+                })
+            });
+            comments.find(|it| it["fullDatabaseId"] == id).unwrap()["body"] =
+                request["body"].clone();
+            json!({})
         }
         _ => panic!("no such route: {path}"),
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use docket_proto::{Period, Priority, Source};
+use docket_proto::{JudgedBy, Period, Priority, Sort, Source};
 
 #[derive(Args, Default, PartialEq)]
 #[cfg_attr(test, derive(Debug))]
@@ -53,8 +53,40 @@ pub struct Selection {
     #[arg(long, value_parser = parse_source)]
     pub source: Option<Source>,
 
+    /// Only those of this owner: the assignee, else whoever promised, else the pull request's author
+    #[arg(long, value_name = "LOGIN")]
+    pub owner: Option<String>,
+
+    /// Only those that you own
+    #[arg(long, conflicts_with = "owner")]
+    pub mine: bool,
+
+    /// Only from this pull request
+    #[arg(long, value_name = "N", value_parser = parse_pull)]
+    pub pr: Option<u64>,
+
+    /// Only those whose status is this one's word: person, reader or rules
+    #[arg(long, value_name = "WHO", value_parser = parse_judge)]
+    pub judged_by: Option<JudgedBy>,
+
+    /// Only those that `docket triage` queued for filing
+    #[arg(long)]
+    pub queued: bool,
+
     #[command(flatten)]
     pub repo: RepoArg,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[cfg_attr(test, derive(Debug))]
+pub struct Order {
+    /// Order by priority, chance, age (the oldest first), newest, path, owner or pr
+    #[arg(long, value_name = "KEY", value_parser = parse_sort)]
+    pub sort: Option<Sort>,
+
+    /// Only the first so many
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -82,9 +114,29 @@ pub fn parse_days(text: &str) -> Result<u32, String> {
     }
 }
 
+/// `12`, `#12` or its link.
+pub fn parse_pull(text: &str) -> Result<u64, String> {
+    let number = text
+        .split_once("/pull/")
+        .map_or(text, |(_, rest)| rest.split(['/', '#', '?']).next().unwrap_or(rest));
+    let number = number.trim_start_matches('#').parse::<i32>().ok().filter(|it| *it > 0);
+    number.map(|it| it as u64).ok_or("Give a pull request's number, such as 12.".into())
+}
+
 fn parse_source(text: &str) -> Result<Source, String> {
-    let known = [Source::Review, Source::Gate, Source::Slice, Source::Other]
-        .into_iter()
-        .find(|it| it.label() == text);
-    known.ok_or("a source is review, gate or slice".into())
+    one_of([Source::Review, Source::Gate, Source::Slice, Source::Other], text)
+        .map_err(|_| "a source is review, gate or slice".into())
+}
+
+fn parse_judge(text: &str) -> Result<JudgedBy, String> {
+    one_of([JudgedBy::Person, JudgedBy::Reader, JudgedBy::Rules], text)
+}
+
+fn parse_sort(text: &str) -> Result<Sort, String> {
+    one_of(Sort::ALL, if text == "oldest" { "age" } else { text })
+}
+
+fn one_of<T: ToString + Copy, const N: usize>(all: [T; N], text: &str) -> Result<T, String> {
+    let known = all.into_iter().find(|it| it.to_string().eq_ignore_ascii_case(text));
+    known.ok_or_else(|| format!("Give one of: {}.", all.map(|it| it.to_string()).join(", ")))
 }

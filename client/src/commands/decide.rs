@@ -19,10 +19,10 @@ pub const DEFAULT_SNOOZE: &str = "30d";
 pub struct Findings {
     /// The findings' ids, or links to their comments
     #[arg(value_name = "ID", required = true)]
-    pub(super) ids: Vec<String>,
+    ids: Vec<String>,
 
     #[command(flatten)]
-    pub(super) repo: RepoArg,
+    repo: RepoArg,
 }
 
 #[derive(clap::Args)]
@@ -141,7 +141,7 @@ pub fn edit(context: &Context, args: EditArgs) -> Result<Status> {
     present(context, &connection::call(params.build())?, wording::edited)
 }
 
-pub(super) fn params(
+fn params(
     context: &Context,
     Findings { ids, repo }: Findings,
     choice: Choice,

@@ -20,13 +20,13 @@ pub fn run(context: &Context, args: &Args) -> Result<Status> {
     let context = Context { folder: context.folder.join(&args.dir), json: context.json };
     demo::build(&context.folder)?;
     let arguments = audit::Args::of_snapshots(demo::SNAPSHOTS.into());
-    let (audit, report) = audit::perform(&context, arguments)?;
+    let report = audit::perform(&context, &arguments, None)?;
     demo::prepare_answers(&context.folder)?;
     if context.json {
-        return audit::present(&context, &audit, &report, &[]);
+        return audit::present(&context, &report, &[]);
     }
-    tour(&audit).print()?;
-    let status = audit::present(&context, &audit, &report, &[])?;
+    tour(&report.audit).print()?;
+    let status = audit::present(&context, &report, &[])?;
 
     let mut screen = Screen::default();
     screen

@@ -18,19 +18,24 @@ pub struct Args {
     #[arg(long, default_value_t = 20)]
     limit: usize,
 
+    /// Cover every known repository
+    #[arg(long, conflicts_with = "repo")]
+    all_repos: bool,
+
     #[command(flatten)]
     repo: RepoArg,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Status> {
     let params = SearchParams::builder().root(context.folder.clone()).maybe_repo(args.repo.repo);
+    let params = params.all_repos(args.all_repos);
     let results = connection::call(params.text(args.text.join(" ")).limit(args.limit).build())?;
     if context.json {
         terminal::print_json(&results)?;
     } else {
         let mut screen = Screen::default();
         results.hits.iter().for_each(|hit| entry(&mut screen, hit));
-        screen.print()?;
+        screen.wrapped(terminal::width()).print()?;
         if !results.coverage.is_empty() || results.total > 0 {
             let shown = results.hits.len();
             let cut = (shown < results.total)
@@ -51,6 +56,9 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
 }
 
 fn entry(screen: &mut Screen, hit: &SearchHit) {
+    if let Some(repository) = &hit.repository {
+        screen.add(DIM, format!("{repository} "));
+    }
     match (&hit.record, hit.pr.zip(hit.pull_title.as_ref())) {
         (Some(record), _) => screen.add(BOLD, wording::record(hit.source, record)),
         (None, pull) => {

@@ -21,7 +21,7 @@ pub fn run(context: &Context, args: FindingArgs) -> Result<Status> {
     } else {
         let mut screen = Screen::default();
         describe(&mut screen, &detail);
-        screen.print()?;
+        screen.wrapped(terminal::width()).print()?;
         if detail.finding.record.is_none() {
             let sources = std::slice::from_ref(&detail.coverage);
             terminal::note(&wording::basis(sources, detail.commit.as_deref(), Timestamp::now()));
@@ -32,14 +32,23 @@ pub fn run(context: &Context, args: FindingArgs) -> Result<Status> {
 }
 
 /// What was said, then what became of the code, and last what is made of that.
-pub(super) fn describe(
-    screen: &mut Screen,
-    FindingDetail { finding, details, leads, .. }: &FindingDetail,
-) {
-    let (style, word) = list::badge(finding);
-    screen.add(style, word).add(PLAIN, "  ").line(BOLD, &finding.suggested_title);
-    screen.line(PLACE, wording::place(finding));
+pub(super) fn describe(screen: &mut Screen, detail: &FindingDetail) {
+    heading(screen, &detail.finding);
+    case(screen, &detail.finding, detail);
+}
 
+pub(super) fn heading(screen: &mut Screen, finding: &Finding) {
+    let (style, word) = list::badge(finding);
+    screen.add(style, format!("{word}  ")).line(BOLD, &finding.suggested_title);
+    screen.line(PLACE, wording::place(finding));
+}
+
+/// `finding` may be newer than the one in the detail.
+pub(super) fn case(
+    screen: &mut Screen,
+    finding: &Finding,
+    FindingDetail { details, leads, .. }: &FindingDetail,
+) {
     screen.end_line().line(BOLD, "Conversation");
     details.conversation.iter().for_each(|said| message(screen, said, finding.source));
     let now = if finding.record.is_some() { "In the working tree" } else { "At HEAD" };
@@ -88,7 +97,8 @@ fn fields(finding: &Finding, pull_title: &str) -> Vec<(&'static str, String)> {
     ];
     fields.extend(finding.url.iter().chain(&finding.related_urls).map(|url| ("Link", url.clone())));
     fields.extend(finding.ticket.clone().map(|ticket| ("Ticket", ticket)));
-    fields.extend(finding.assignee.clone().map(|login| ("Assignee", login)));
+    let role = if finding.assignee.is_some() { "Assignee" } else { "Owner" };
+    fields.extend(finding.owner.clone().map(|login| (role, login)));
     fields.extend(is_valid.then(|| ("Impact", finding.impact.clone())));
     fields.push(("Rating", format!("severity {severity}, dimension {dimension}")));
     fields.push(("Listed", wording::why_listed(finding)));

@@ -1,9 +1,10 @@
 //! `docket sync`
 
-use docket_proto::{Period, Result, SyncParams, counted};
+use docket_proto::{Period, Result, SyncParams, Synced, counted};
+use serde_json::json;
 
-use super::Context;
 use super::arguments::RepoArg;
+use super::{Context, repos};
 use crate::terminal::{self, PLAIN, Screen};
 use crate::{Status, connection, wording};
 
@@ -20,23 +21,23 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "full", value_parser = clap::value_parser!(u32).range(1..))]
     limit: Option<u32>,
 
+    /// Sync every known repository
+    #[arg(long, conflicts_with = "repo")]
+    all_repos: bool,
+
     #[command(flatten)]
     repo: RepoArg,
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Status> {
-    let params = SyncParams::builder().root(context.folder.clone()).maybe_repo(args.repo.repo);
-    let params = params.maybe_period(args.period).full(args.full).maybe_limit(args.limit);
-    let synced = connection::call(params.build())?;
+    if args.all_repos {
+        return everywhere(context, &args);
+    }
+    let synced = sync(context, &args, args.repo.repo.clone())?;
     if context.json {
         terminal::print_json(&synced)?;
     } else {
-        let (pulls, requests) =
-            (counted(synced.pulls_read, "pull request"), counted(synced.requests, "request"));
-        let (points, extent) = (counted(synced.points, "point"), wording::extent(&synced.coverage));
-        Screen::default()
-            .line(PLAIN, format!("Read {pulls} in {requests} ({points}). Indexed: {extent}."))
-            .print()?;
+        report(&synced)?;
         terminal::note(&match synced.coverage.fully_read_at {
             Some(then) => format!("Last fully read on {}.", wording::date(then)),
             None => "Not fully read yet: `docket sync --full` does that.".into(),
@@ -44,4 +45,50 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
     }
     terminal::warn(&synced.warnings);
     Ok(Status::of_completeness(synced.complete))
+}
+
+fn sync(context: &Context, args: &Args, repo: Option<String>) -> Result<Synced> {
+    let params = SyncParams::builder().root(context.folder.clone()).maybe_repo(repo);
+    connection::call(
+        params.maybe_period(args.period).full(args.full).maybe_limit(args.limit).build(),
+    )
+}
+
+fn report(synced: &Synced) -> Result<()> {
+    let (pulls, requests) =
+        (counted(synced.pulls_read, "pull request"), counted(synced.requests, "request"));
+    let (points, extent) = (counted(synced.points, "point"), wording::extent(&synced.coverage));
+    Screen::default()
+        .line(PLAIN, format!("Read {pulls} in {requests} ({points}). Indexed: {extent}."))
+        .print()
+}
+
+fn everywhere(context: &Context, args: &Args) -> Result<Status> {
+    let outcomes = repos::in_each(context, |there, known| {
+        let synced = sync(there, args, known.repo.clone())?;
+        if context.json { Ok(synced) } else { report(&synced).map(|()| synced) }
+    })?;
+    let (mut rows, mut warnings) = (Vec::new(), Vec::new());
+    for (known, outcome) in &outcomes {
+        let mut row = match outcome {
+            Ok(synced) => {
+                warnings.extend(repos::labelled(known, &synced.warnings));
+                json!(synced)
+            }
+            Err(error) => {
+                warnings.push(repos::left_out(known, error));
+                json!({ "complete": false, "error": error })
+            }
+        };
+        (row["name"], row["root"]) = (json!(known.name), json!(known.root));
+        rows.push(row);
+    }
+    let complete = outcomes.iter().all(|(_, it)| it.as_ref().is_ok_and(|it| it.complete));
+    if context.json {
+        terminal::print_json(
+            &json!({ "complete": complete, "repositories": rows, "warnings": warnings }),
+        )?;
+    }
+    terminal::warn(&warnings);
+    Ok(Status::of_completeness(complete))
 }

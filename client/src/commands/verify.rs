@@ -8,7 +8,7 @@ use docket_proto::verify::{
 use docket_proto::{Error, ErrorCode, Finding, Json, ModelRequest, Result, counted};
 use serde::Deserialize;
 
-use super::arguments::{RepoArg, Selection};
+use super::arguments::{Order, RepoArg, Selection};
 use super::{Context, list};
 use crate::consent::call_with_consent;
 use crate::terminal::{self, ALARM, BOLD, DIM, PLACE, PLAIN, Screen};
@@ -89,11 +89,11 @@ fn parse_part(text: &str) -> Result<Part, String> {
 
 impl Cases {
     /// With the repository that `--repo` names.
-    fn scope(self, context: &Context) -> (Scope, Option<String>) {
-        let list = list::params(context, self.selection);
+    fn scope(self, context: &Context) -> Result<(Scope, Option<String>)> {
+        let list = list::params(context, self.selection, Order::default())?;
         let scope =
             Scope::builder().paths(list.paths).maybe_changed(list.changed).filter(list.filter);
-        (scope.all_threads(self.all_threads).maybe_part(self.part).build(), list.repo)
+        Ok((scope.all_threads(self.all_threads).maybe_part(self.part).build(), list.repo))
     }
 }
 
@@ -109,7 +109,7 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
             Err(Error::new(ErrorCode::Usage, "options of `verify` stand before its command", hint))
         }
         (Some(Command::Next { limit, cases }), _) => {
-            let (scope, repo) = cases.scope(context);
+            let (scope, repo) = cases.scope(context)?;
             let params =
                 NextParams::builder().root(root).maybe_repo(repo).scope(scope).maybe_limit(limit);
             next(context, &connection::call(params.build())?)
@@ -118,7 +118,7 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
         (Some(Command::Status(cases)), _) => status(context, cases),
         (None, None) => status(context, args.cases),
         (None, Some(profile)) => {
-            let (scope, repo) = args.cases.scope(context);
+            let (scope, repo) = args.cases.scope(context)?;
             let model = ModelRequest::builder().profile(profile).consent(args.consent).build();
             let params = RunParams::builder().root(root).maybe_repo(repo).scope(scope).model(model);
             with_model(
@@ -183,7 +183,7 @@ fn record(context: &Context, file: &Path, repo: RepoArg) -> Result<Status> {
 }
 
 fn status(context: &Context, cases: Cases) -> Result<Status> {
-    let (scope, repo) = cases.scope(context);
+    let (scope, repo) = cases.scope(context)?;
     let status = connection::call(
         StatusParams::builder().root(context.folder.clone()).maybe_repo(repo).scope(scope).build(),
     )?;

@@ -33,6 +33,11 @@ pub fn map_line(hunks: &[Hunk], line: usize) -> Result<usize, &Hunk> {
     }
 }
 
+/// Whether `line` is within [`NEAR`] lines of any of the `changed` ranges.
+pub fn is_near(mut changed: impl Iterator<Item = Range<u32>>, line: usize) -> bool {
+    changed.any(|range| line + NEAR >= range.start as usize && line < range.end as usize + NEAR)
+}
+
 /// Two versions of a file. Lines count from 0.
 pub struct Edit<'a> {
     old: Vec<&'a str>,

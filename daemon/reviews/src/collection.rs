@@ -182,6 +182,10 @@ impl Collection {
         index.write(|writer| writer.put(CLONES, self.id, &root.to_owned()))
     }
 
+    pub(crate) fn forget_clone(&self, writer: &Writer) -> Result<()> {
+        writer.remove(CLONES, self.id)
+    }
+
     /// The issues whose tag names a pull request.
     pub fn issues_about(&self, index: &impl Read, pull: u64) -> Result<Vec<Issue>> {
         let sources = self.links_to(index, pull)?.into_iter();

@@ -3,6 +3,7 @@
 
 pub mod collection;
 pub mod github;
+pub mod known;
 pub mod pull;
 pub mod repository;
 pub mod snapshot;

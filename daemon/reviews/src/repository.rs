@@ -1,7 +1,5 @@
 //! Which repository a clone belongs to, and so which collections answer for it.
 
-use std::path::PathBuf;
-
 use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{Error, ErrorCode, Result};
@@ -62,10 +60,10 @@ pub fn synced_address(job: &Job, checkout: &Checkout<'_>) -> Result<Option<Addre
     let reader = job.index.read()?;
     let chosen = Name::ChosenFor(&checkout.common_dir).find(&reader)?.and_then(|it| it.address());
     match address(job, checkout, chosen.as_deref()) {
-        Ok(address)
-            if chosen.is_some() || Name::Address(&address.key()).find(&reader)?.is_some() =>
-        {
-            Ok(Some(address))
+        Ok(address) => {
+            let known = Name::Address(&address.key()).find(&reader)?;
+            let was_synced = known.is_some_and(|it| it.watermarks.asked_since.is_some());
+            Ok(Some(address).filter(|_| chosen.is_some() || was_synced))
         }
         Err(error) if error.code != ErrorCode::NoRemote => Err(error),
         _ => Ok(None),
@@ -87,6 +85,10 @@ pub fn address(job: &Job, checkout: &Checkout<'_>, repo: Option<&str>) -> Result
     repo.map_or_else(from_remote, |repo| Address::from_argument(repo, default_host))
 }
 
+pub fn indexed_at(job: &Job, address: &Address) -> Result<Option<Collection>> {
+    Name::Address(&address.key()).find(&job.index.read()?)
+}
+
 /// The collection at `address`. One chosen with `--repo` is remembered, so that `list` follows.
 pub fn settle_on(
     job: &Job,
@@ -104,28 +106,4 @@ pub fn settle_on(
     }
     collection.iter().try_for_each(|it| it.note_clone(&job.index, &checkout.root))?;
     Ok(collection)
-}
-
-/// An indexed repository, and the clone in which it was last audited or synced.
-pub struct IndexedRepository {
-    pub name: String,
-    pub root: PathBuf,
-    /// What `--repo` must say there, if it is not the clone's own.
-    pub repo: Option<String>,
-}
-
-pub fn all_indexed(job: &Job) -> Result<Vec<IndexedRepository>> {
-    let (reader, mut known) = (job.index.read()?, Vec::<IndexedRepository>::new());
-    for collection in Collection::all(&reader)? {
-        let Some(root) = collection.last_clone(&reader)? else { continue };
-        let own = job.checkout(&root).and_then(|checkout| collections(job, &checkout, None));
-        let is_own = own.is_ok_and(|own| own.iter().any(|own| own.id == collection.id));
-        let repo = collection.address().filter(|_| !is_own);
-        // A clone's list holds its import as well as its repository.
-        if !known.iter().any(|other| (&other.root, &other.repo) == (&root, &repo)) {
-            let name = collection.name.unwrap_or_else(|| root.display().to_string());
-            known.push(IndexedRepository { name, root, repo });
-        }
-    }
-    Ok(known)
 }

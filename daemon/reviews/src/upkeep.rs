@@ -17,6 +17,8 @@ pub struct Upkeep {
     pub round: Option<Round>,
     pub issue_count: Option<IssueCount>,
     pub refusals: Refusals,
+    /// The login of the token that last synced, unless that was an app's.
+    pub viewer: Option<String>,
 }
 
 /// One pass that reads every stored pull request again, the newest first.

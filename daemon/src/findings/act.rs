@@ -15,9 +15,7 @@ impl Findings {
         let (mut all, mut errors) = (None::<Decided>, Vec::new());
         for id in once(&params.id).chain(&params.ids) {
             match (self.act(&project, id, Action::Decide(params)), &mut all) {
-                (Err(error), _)
-                    if matches!(error.code, ErrorCode::DamagedIndex | ErrorCode::Daemon) =>
-                {
+                (Err(error), _) if error.ends_the_request() => {
                     return Err(error);
                 }
                 (Err(error), _) => errors.push(error),

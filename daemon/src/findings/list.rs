@@ -6,8 +6,7 @@ use std::path::Path;
 use docket_core::findings::{Project, Selection};
 use docket_core::index;
 use docket_core::job::Job;
-use docket_proto::{Error, ErrorCode, Finding, FindingList, ListParams, Result};
-use docket_reviews::repository;
+use docket_proto::{Error, ErrorCode, Finding, FindingList, ListParams, Result, Sort};
 
 use super::{Findings, unreadable_clone, working};
 
@@ -17,6 +16,12 @@ impl Findings {
             true => self.list_everywhere(job, params)?,
             false => self.list_by_checkout(job, params)?,
         };
+        if let Some(sort) = params.sort.or(params.limit.map(|_| Sort::Priority)) {
+            list.findings.sort_by(|one, other| sort.compare(one, other));
+        }
+        let kept = params.limit.unwrap_or(usize::MAX);
+        list.omitted = list.findings.len().saturating_sub(kept);
+        list.findings.truncate(kept);
         list.warnings.splice(..0, job.index.take_notices());
         Ok(list)
     }
@@ -64,7 +69,11 @@ impl Findings {
         Ok(all)
     }
 
-    fn list_in(&self, project: &Project<'_>, params: &ListParams) -> Result<FindingList> {
+    pub(super) fn list_in(
+        &self,
+        project: &Project<'_>,
+        params: &ListParams,
+    ) -> Result<FindingList> {
         let paths = project.selected(&params.root, &params.paths, params.changed.as_ref())?;
         let now = project.job.now()?;
         let wanted = |it: &Finding| (params.all || it.is_open()) && params.filter.admits(it, now);
@@ -112,41 +121,5 @@ impl Findings {
         );
         list.root = Some(project.root.clone());
         Ok(list)
-    }
-
-    /// Each indexed repository, as it stands in the clone in which it was last audited or synced.
-    fn list_everywhere(&self, job: &Job, params: &ListParams) -> Result<FindingList> {
-        let mut all = FindingList::default();
-        for known in repository::all_indexed(job)? {
-            let listed = self.project(job, &known.root, known.repo.as_deref());
-            let listed = listed.and_then(|project| self.list_in(&project, params));
-            let name = &known.name;
-            match listed {
-                Ok(mut list) => {
-                    // A clone's own files are not another repository's.
-                    list.findings.retain(|it| it.record.is_none() || known.repo.is_none());
-                    let repository = list.coverage.first().and_then(|it| it.repository.clone());
-                    for finding in list.findings.iter_mut().filter(|it| it.record.is_some()) {
-                        finding.repository.clone_from(&repository);
-                    }
-                    all.findings.extend(list.findings);
-                    all.coverage.extend(list.coverage);
-                    all.warnings
-                        .extend(list.warnings.iter().map(|warning| format!("{name}: {warning}")));
-                }
-                Err(error) if matches!(error.code, ErrorCode::DamagedIndex | ErrorCode::Daemon) => {
-                    return Err(error);
-                }
-                Err(error) => all.warnings.push(format!(
-                    "{name} is left out: {error}. Run `docket sync` in a clone of it."
-                )),
-            }
-        }
-        let is_about_files = self.per_project().any(|it| Some(it.kind()) == params.filter.source);
-        if all.coverage.is_empty() && !is_about_files {
-            all.warnings
-                .push("No repository is indexed yet. Run `docket audit all` in a clone.".into());
-        }
-        Ok(all)
     }
 }

@@ -1,6 +1,7 @@
 //! The one list of findings, whichever source they come from.
 
 mod act;
+mod everywhere;
 mod list;
 mod pushed;
 mod search;

@@ -3,7 +3,7 @@
 use docket_core::findings::{Project, Selection};
 use docket_core::git::patch::Hunks;
 use docket_core::job::Job;
-use docket_core::lines::{NEAR, map_line};
+use docket_core::lines::{is_near, map_line};
 use docket_proto::{Finding, FindingList, PushParams, Result};
 use imara_diff::Hunk;
 
@@ -63,8 +63,5 @@ fn touches(pushed: &[Hunk], since_head: &[Hunk], line: Option<u32>) -> bool {
     let Some(line) = line else { return true };
     let line = map_line(since_head, line.saturating_sub(1) as usize)
         .unwrap_or_else(|hunk| hunk.after.start as usize);
-    let is_near = |hunk: &Hunk| {
-        line + NEAR >= hunk.after.start as usize && line < hunk.after.end as usize + NEAR
-    };
-    pushed.iter().any(is_near)
+    is_near(pushed.iter().map(|hunk| hunk.after.clone()), line)
 }

@@ -27,7 +27,7 @@ impl Findings {
         let mut found = match ask(&owners, project, spelling) {
             Ok(found) if found.is_empty() => ask(&others, project, spelling)?,
             // A label such as `C1` may only look like an id of the source that failed.
-            Err(error) if !matches!(error.code, ErrorCode::DamagedIndex | ErrorCode::Daemon) => {
+            Err(error) if !error.ends_the_request() => {
                 Some(ask(&others, project, spelling)?).filter(|it| !it.is_empty()).ok_or(error)?
             }
             outcome => outcome?,

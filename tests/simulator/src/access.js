@@ -5,7 +5,7 @@ const PERMISSIONS = { admin: 'admin', maintain: 'write', write: 'write', triage:
 const SAML = 'Resource protected by organization SAML enforcement. You must grant your Personal Access token access to this organization.';
 
 class Access {
-  /** The permissions that the token lacks: "contents", "issues", "metadata". */
+  /** The permissions that the token lacks: "contents", "issues", "metadata", "write". */
   lacks = [];
   /** An Actions or app token, which is no member of the organisation. */
   app = false;
@@ -20,6 +20,10 @@ class Access {
 
   require(permission) {
     if (this.lacks.includes(permission)) throw new FieldError('FORBIDDEN', this.#refusal);
+  }
+
+  requireInRest(permission) {
+    if (this.lacks.includes(permission)) throw restError(403, this.#refusal);
   }
 
   requireWhole(item) {
@@ -38,7 +42,7 @@ class Access {
 
   /** Everybody may read a public repository. */
   permission(login) {
-    if (this.lacks.includes('metadata')) throw restError(403, this.#refusal);
+    this.requireInRest('metadata');
     const role = this.people.get(login)?.role ?? 'read';
     return { permission: PERMISSIONS[role], role_name: role };
   }

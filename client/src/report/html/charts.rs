@@ -106,6 +106,59 @@ impl Timeline {
     }
 }
 
+/// How much was put off in each period, against how much was paid down in it.
+#[derive(Template)]
+#[template(path = "flow.html")]
+pub struct Flow {
+    periods: Vec<FlowPeriod>,
+}
+
+struct FlowPeriod {
+    label: String,
+    put_off: usize,
+    paid: usize,
+}
+
+impl Flow {
+    pub fn new(findings: &[&Finding], now: Timestamp) -> Option<Self> {
+        let put_off: Vec<_> =
+            findings.iter().filter_map(|it| it.deferred_at).map(month_of).collect();
+        // One whose end has no date counts as paid when it was put off.
+        let settled = findings.iter().filter(|it| it.classification != Classification::Valid);
+        let paid: Vec<_> =
+            settled.filter_map(|it| it.settled_at.max(it.deferred_at)).map(month_of).collect();
+        let months = || put_off.iter().chain(&paid).copied();
+        let scale = TimeScale::spanning(months().min()?, months().max()?.max(month_of(now)));
+        let mut periods: Vec<_> =
+            scale.labels().map(|label| FlowPeriod { label, put_off: 0, paid: 0 }).collect();
+        put_off.iter().for_each(|&month| periods[scale.index(month)].put_off += 1);
+        paid.iter().for_each(|&month| periods[scale.index(month)].paid += 1);
+        Some(Self { periods })
+    }
+
+    fn width(&self) -> f64 {
+        percent(1, self.periods.len())
+    }
+
+    fn placed(&self) -> impl Iterator<Item = (&FlowPeriod, f64)> {
+        self.periods.iter().enumerate().map(|(index, it)| (it, percent(index, self.periods.len())))
+    }
+
+    /// Each with its colour, left edge, count and height.
+    fn bars(&self, period: &FlowPeriod) -> Vec<(Classification, u8, usize, f64)> {
+        let longest =
+            self.periods.iter().map(|it| it.put_off.max(it.paid)).max().unwrap_or_default();
+        let both = [
+            (Classification::Valid, 13, period.put_off),
+            (Classification::Resolved, 51, period.paid),
+        ];
+        both.into_iter()
+            .filter(|it| it.2 > 0)
+            .map(|(class, x, count)| (class, x, count, percent(count, longest)))
+            .collect()
+    }
+}
+
 /// Months since the year 0.
 fn month_of(time: Timestamp) -> i32 {
     let date = TimeZone::UTC.to_datetime(time);

@@ -90,6 +90,14 @@ pub fn folder(finding: &Finding) -> &str {
     }
 }
 
+pub fn owner(finding: &Finding) -> &str {
+    finding.owner.as_deref().unwrap_or("(nobody)")
+}
+
+pub fn repository(finding: &Finding) -> &str {
+    finding.repository.as_deref().unwrap_or("(snapshots)")
+}
+
 pub fn phrase(finding: &Finding) -> &str {
     finding.phrase.as_deref().unwrap_or("(no phrase)")
 }

@@ -13,32 +13,40 @@ use std::path::Path;
 use askama::Template;
 use docket_proto::{Audit, Error, Finding, Period, Priority, Result, counted};
 
-use self::charts::{Ranking, Timeline};
+use self::charts::{Flow, Ranking, Timeline};
 use self::findings::Group;
 use self::shell::Shell;
+pub use self::text::is_web_address;
+use super::Report;
 use crate::{surest, wording};
 
 #[derive(Template)]
 #[template(path = "audit.html")]
 struct Page<'a> {
     shell: Shell,
+    report: &'a Report,
     audit: &'a Audit,
     surest: Vec<&'a Finding>,
     groups: Vec<Group<'a>>,
     timeline: Option<Timeline>,
-    rankings: [Ranking<'a>; 2],
+    flow: Option<Flow>,
+    rankings: Vec<Ranking<'a>>,
 }
 
-/// `audit` must have been asked for with details.
-pub fn render(audit: &Audit) -> Result<String> {
+/// Its audit must have been asked for with details.
+pub fn render(report: &Report) -> Result<String> {
+    let audit = &report.audit;
     let counted: Vec<_> = audit.findings.iter().filter(|finding| finding.is_counted()).collect();
     let page = Page {
         shell: Shell::new(include_str!("assets/audit.css"), include_str!("assets/audit.js")),
+        report,
         audit,
         surest: surest::of(&audit.findings),
         groups: findings::groups(audit),
         timeline: Timeline::new(&counted, audit.window.until),
-        rankings: [
+        flow: Flow::new(&counted, audit.window.until),
+        rankings: vec![
+            Ranking::new("By owner", "owner", &counted, findings::owner),
             Ranking::new("By folder", "folder", &counted, findings::folder),
             Ranking::new("By deferral phrase", "phrase", &counted, findings::phrase),
         ],
@@ -67,13 +75,12 @@ impl Page<'_> {
     }
 
     fn basis(&self) -> String {
-        let Audit { coverage, commit, window, .. } = self.audit;
+        let (Audit { commit, window, .. }, mut sources) = (self.audit, self.report.coverage());
         // The page is for sending on, and its readers have no use for the sender's folders.
-        let mut coverage = coverage.clone();
-        coverage.snapshots = coverage
-            .snapshots
-            .map(|folder| Path::new("…").join(folder.file_name().unwrap_or_default()));
-        wording::basis(&[coverage], commit.as_deref(), window.until)
+        for folder in sources.iter_mut().filter_map(|it| it.snapshots.as_mut()) {
+            *folder = Path::new("…").join(folder.file_name().unwrap_or_default());
+        }
+        wording::basis(&sources, commit.as_deref(), window.until)
     }
 
     fn period(&self) -> String {
@@ -102,15 +109,19 @@ impl Page<'_> {
         all.map(key).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    fn menus(&self) -> [FilterMenu<'_>; 5] {
+    fn menus(&self) -> Vec<FilterMenu<'_>> {
         let menu = |label, name, choices| FilterMenu { label, name, choices };
-        [
+        let repositories = (!self.report.repositories.is_empty())
+            .then(|| menu("Repository", "repository", self.distinct(findings::repository)));
+        let always = [
             menu("Classification", "classification", vec!["VALID", "RESOLVED", "STALE"]),
             menu("Priority", "priority", self.priorities().map(|(it, _)| it.label()).into()),
             menu("Judged by", "judge", self.distinct(|it| it.judged_by.label())),
+            menu("Owner", "owner", self.distinct(findings::owner)),
             menu("Folder", "folder", self.distinct(findings::folder)),
             menu("Phrase", "phrase", self.distinct(findings::phrase)),
-        ]
+        ];
+        repositories.into_iter().chain(always).collect()
     }
 }
 

@@ -5,19 +5,31 @@ mod patterns;
 use docket_base::markdown::{inline, link, quotation};
 use docket_proto::{Audit, Classification, Confidence, Finding, Period, Priority};
 
+use super::Report;
 use crate::wording;
 
 /// Paragraphs, to be joined by blank lines.
 type Blocks = Vec<String>;
 
-pub fn render(audit: &Audit, with_unanswered: bool) -> String {
+pub fn render(report: &Report, with_unanswered: bool) -> String {
+    let audit = &report.audit;
     let select = |keep: &dyn Fn(&Finding) -> bool| {
         audit.findings.iter().filter(|it| keep(it)).collect::<Vec<_>>()
     };
     let classed = |class| select(&|it| it.is_counted() && it.classification == class);
 
-    let mut blocks = header(audit);
+    let mut blocks = header(report);
     blocks.extend(summary(audit));
+    if !report.repositories.is_empty() {
+        let rows = report.repositories.iter().map(|part| {
+            [inline(&part.name)]
+                .into_iter()
+                .chain(part.figures())
+                .chain([part.flaw().into()])
+                .collect()
+        });
+        blocks.push(table(&["Repository", "VALID", "HIGH", "RESOLVED", "STALE", "Note"], rows));
+    }
     blocks.push("## Priority Triage".into());
     for priority in [Priority::High, Priority::Medium, Priority::Low] {
         let findings =
@@ -56,7 +68,10 @@ pub fn render(audit: &Audit, with_unanswered: bool) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-fn header(audit: &Audit) -> Blocks {
+fn header(report: &Report) -> Blocks {
+    let (audit, sources) = (&report.audit, report.coverage());
+    let sources: Vec<_> =
+        sources.iter().map(|it| wording::coverage(it, audit.window.until)).collect();
     let Audit { window, counts, .. } = audit;
     let period =
         if window.period == Period::All { "all-time".into() } else { window.period.to_string() };
@@ -68,7 +83,7 @@ fn header(audit: &Audit) -> Blocks {
             "**PRs scanned:** {} | **Threads examined:** {} | **Threads skipped (already audited):** {}",
             counts.prs_scanned, counts.threads_examined, counts.threads_skipped
         ),
-        format!("**Indexed:** {}", inline(&wording::coverage(&audit.coverage, window.until))),
+        format!("**Indexed:** {}", inline(&sources.join("; "))),
         format!("**Validated commit:** {}", audit.commit.as_deref().unwrap_or("none")),
     ];
     if !audit.complete {

@@ -45,6 +45,21 @@ impl Checkout<'_> {
         Ok(files.into_iter().map(String::from).collect())
     }
 
+    /// None if HEAD is detached.
+    pub fn branch(&self) -> Option<String> {
+        self.line(&["symbolic-ref", "--quiet", "--short", "HEAD"])
+    }
+
+    pub fn setting(&self, key: &str) -> Option<String> {
+        self.line(&["config", "--get", key])
+    }
+
+    /// The commit at which `tip` left the first of `bases` that the clone has, or the main branch.
+    pub fn fork_point(&self, bases: &[&str], tip: &str) -> Option<String> {
+        let mut all = bases.iter().chain(&MAIN_BRANCHES);
+        all.find_map(|base| self.line(&["merge-base", "--end-of-options", base, tip]))
+    }
+
     /// Whether HEAD is part of the main branch, or the clone shows no branch to be that.
     pub fn is_on_main_branch(&self) -> bool {
         let fork_points: Vec<_> =
@@ -83,7 +98,7 @@ impl Checkout<'_> {
 
     pub fn user_name(&self) -> String {
         let login = || ["USER", "USERNAME"].into_iter().find_map(|name| self.environment.get(name));
-        self.line(&["config", "user.name"]).unwrap_or_else(|| login().unwrap_or("unknown").into())
+        self.setting("user.name").unwrap_or_else(|| login().unwrap_or("unknown").into())
     }
 
     pub fn ignores(&self, path: &Path) -> bool {

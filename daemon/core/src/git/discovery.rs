@@ -15,6 +15,7 @@ use super::{Checkout, LOCATING_VARIABLES, cannot_run, complaint, git};
 use crate::memo::Memo;
 use crate::stamp::Stamp;
 
+#[derive(Clone)]
 pub struct State {
     pub root: PathBuf,
     /// The git folder that all worktrees of the clone share.
@@ -52,6 +53,12 @@ impl<'a> Checkout<'a> {
     /// Always asks git. For a folder that will come up again, use `Job::checkout`.
     pub fn discover(environment: &'a Environment, folder: &Path) -> Result<Self> {
         Ok(Self { environment, state: Arc::new(State::ask_git(environment, folder)?) })
+    }
+
+    /// The same working tree, as if HEAD were `commit`.
+    pub fn at(&self, commit: &str) -> Self {
+        let state = State { head: Some(commit.into()), ..State::clone(&self.state) };
+        Self { environment: self.environment, state: Arc::new(state) }
     }
 }
 

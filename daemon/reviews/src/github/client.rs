@@ -62,6 +62,12 @@ pub enum Answer<T> {
     BadCursor,
 }
 
+pub(super) enum Verb {
+    Get,
+    Post(Value),
+    Patch(Value),
+}
+
 pub(super) struct Reply {
     pub status: u16,
     pub headers: HeaderMap,
@@ -158,7 +164,7 @@ impl<'a> Client<'a> {
     pub(super) fn get<T: DeserializeOwned>(&mut self, route: &str) -> Result<Option<T>> {
         let path = self.endpoint.rest_path(route);
         let read = |it: Reply| outcome::judge_read(it.status, &it.headers, &it.text);
-        match self.persist(|client| Ok(client.exchange(&path, None)?.map(read)))? {
+        match self.persist(|client| Ok(client.exchange(&path, Verb::Get)?.map(read)))? {
             Answer::Data(data, _) => Ok(data),
             Answer::BadCursor => Ok(None),
         }
@@ -222,6 +228,10 @@ impl<'a> Client<'a> {
                     self.style.editors = false;
                     continue;
                 }
+                Ok(Outcome::NoViewer) if style.viewer => {
+                    self.style.viewer = false;
+                    continue;
+                }
                 Ok(Outcome::NoIssues) if style.issues => {
                     self.style.issues = false;
                     continue;
@@ -276,7 +286,7 @@ impl<'a> Client<'a> {
 
     fn send(&mut self, query: &str) -> Result<Result<Outcome, Broken>> {
         let path = self.endpoint.graphql.path().to_owned();
-        Ok(self.exchange(&path, Some(&json!({ "query": query })))?.map(
+        Ok(self.exchange(&path, Verb::Post(json!({ "query": query })))?.map(
             |Reply { status, headers, text }| {
                 self.answered_at = outcome::server_time(&headers);
                 self.sso_link = outcome::sso_link(&headers);
@@ -288,21 +298,21 @@ impl<'a> Client<'a> {
     }
 
     /// Sends a REST write exactly once: nothing below this retries or follows a redirect.
-    pub(super) fn post_once(&mut self, route: &str, body: &Value) -> Result<Result<Reply, Broken>> {
+    pub(super) fn write_once(&mut self, route: &str, verb: Verb) -> Result<Result<Reply, Broken>> {
         if self.job.is_background() {
             return Err(Error::internal("a background job tried to write to GitHub"));
         }
-        self.exchange(&self.endpoint.rest_path(route), Some(body))
+        self.exchange(&self.endpoint.rest_path(route), verb)
     }
 
-    /// A POST if there is a `body`, and else a GET.
-    fn exchange(&mut self, path: &str, body: Option<&Value>) -> Result<Result<Reply, Broken>> {
+    fn exchange(&mut self, path: &str, verb: Verb) -> Result<Result<Reply, Broken>> {
         self.requests += 1;
         let exchange = async {
             // Not `graphql()` or `post()`, which drop the headers and the type of each error.
-            let response = match body {
-                Some(_) => self.github._post(path, body).await?,
-                None => self.github._get(path).await?,
+            let response = match &verb {
+                Verb::Get => self.github._get(path).await?,
+                Verb::Post(body) => self.github._post(path, Some(body)).await?,
+                Verb::Patch(body) => self.github._patch(path, Some(body)).await?,
             };
             let (status, headers) = (response.status().as_u16(), response.headers().clone());
             let announced = outcome::number(&headers, CONTENT_LENGTH.as_str()).unwrap_or_default();

@@ -67,6 +67,21 @@ pub fn live_comments(client: &mut Client<'_>, thread: &Thread) -> Result<Option<
     Ok(Some(page.into_published()))
 }
 
+/// The comments on a pull request as they are this moment.
+pub fn live_remarks(
+    client: &mut Client<'_>,
+    repository: &str,
+    number: u64,
+) -> Result<Vec<Comment>> {
+    let (data, _): (InRepository<CommentNode>, _) =
+        client.ask(|style| query::more(repository, number, List::Comments, None, style))?;
+    let first = data.repository.and_then(|repository| repository.owner);
+    let Paged { mut page } =
+        first.ok_or_else(|| client.unreachable(&format!("it left out #{number}")))?;
+    finish_list(client, repository, number, List::Comments, &mut page)?;
+    Ok(page.into_published())
+}
+
 fn replies(
     client: &mut Client<'_>,
     thread: &str,

@@ -30,6 +30,8 @@ pub enum Outcome {
     NoCommits,
     /// The token may not see the repository that this one is a fork of.
     NoParent,
+    /// The token is of nobody who has a login.
+    NoViewer,
     BadCursor,
     Unauthorized,
     Forbidden(String),
@@ -102,7 +104,10 @@ pub fn judge_write(status: u16, headers: &HeaderMap, text: &str) -> Sent {
     let problem = &body["errors"][0];
     let message =
         [&problem["message"], problem, &body["message"]].into_iter().find_map(Value::as_str);
-    let message = abridged(message.unwrap_or(&format!("HTTP {status}")), 200);
+    let mut message = abridged(message.unwrap_or(&format!("HTTP {status}")), 200);
+    if let Some(field) = problem["field"].as_str().filter(|field| !message.contains(field)) {
+        message += &format!(" ({})", abridged(field, 40));
+    }
     let says_limited = problem["code"] == "abuse"
         || ["rate limit", "too quickly"].iter().any(|words| message.to_lowercase().contains(words));
     let wait = required_wait(headers);
@@ -155,6 +160,7 @@ pub fn judge(status: u16, headers: &HeaderMap, text: &str) -> Outcome {
             () if is_in("issues") => Outcome::NoIssues,
             () if is_in("mergeCommit") || is_in("originalCommit") => Outcome::NoCommits,
             () if is_in("parent") => Outcome::NoParent,
+            () if is_in("viewer") => Outcome::NoViewer,
             () if is_in("editor") => Outcome::NoEditors,
             () => Outcome::Forbidden(message),
         },

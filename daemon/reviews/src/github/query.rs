@@ -13,6 +13,7 @@ const WRITING: &str = "author { __typename login } authorAssociation viewerDidAu
 const LAST_EDIT: &str =
     "lastEditedAt mergedBy { __typename login } authorAssociation viewerDidAuthor";
 const ISSUE: &str = "number title state stateReason updatedAt";
+const BRANCHES: &str = "number state headRefName headRefOid baseRefName baseRefOid";
 const COUNTS: &str = "reviewThreads { totalCount } reviews { totalCount } comments { totalCount }";
 const MERGED_COUNT: &str = "merged: pullRequests(states: MERGED) { totalCount }";
 
@@ -25,6 +26,7 @@ pub struct Style {
     pub editors: bool,
     pub commits: bool,
     pub parent: bool,
+    pub viewer: bool,
     /// Of each listed pull request's threads, reviews and comments.
     pub counts: bool,
 }
@@ -38,6 +40,7 @@ impl Default for Style {
             editors: true,
             commits: true,
             parent: true,
+            viewer: true,
             counts: true,
         }
     }
@@ -119,7 +122,8 @@ fn repository(name_with_owner: &str) -> String {
 fn identity_field(name: &str, style: Style) -> String {
     let fields = format!("id nameWithOwner {MERGED_COUNT}");
     let parent = if style.parent { format!("parent {{ {fields} }}") } else { String::new() };
-    format!("identity: {} {{ {fields} {parent} }}", repository(name))
+    let viewer = if style.viewer { "viewer { login }" } else { "" };
+    format!("{viewer} identity: {} {{ {fields} {parent} }}", repository(name))
 }
 
 pub fn identity(name: &str, style: Style) -> String {
@@ -129,6 +133,19 @@ pub fn identity(name: &str, style: Style) -> String {
 /// Asks nothing of any repository.
 pub fn budget() -> String {
     format!("query Budget {{ {RATE_LIMIT} }}")
+}
+
+/// The branches of pull request `number`, as `repository.one`.
+pub fn branches(name: &str, number: u64) -> String {
+    let field = format!("one: pullRequest(number: {number}) {{ {BRANCHES} }}");
+    format!("query Branches {{ {RATE_LIMIT} {} {{ nameWithOwner {field} }} }}", repository(name))
+}
+
+/// The same for the last pull requests from a branch of that name, as `repository.some.nodes`.
+pub fn from_branch(name: &str, branch: &str) -> String {
+    let arguments = format!("first: 20, headRefName: {}, {NEWEST_FIRST}", quoted(branch));
+    let field = format!("some: pullRequests({arguments}) {{ nodes {{ {BRANCHES} }} }}");
+    format!("query Branches {{ {RATE_LIMIT} {} {{ nameWithOwner {field} }} }}", repository(name))
 }
 
 /// Each as `repository.iNUMBER`.

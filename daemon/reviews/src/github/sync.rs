@@ -128,6 +128,23 @@ pub fn sync_with(
     Ok(Report { requests: client.requests, points: client.points, ..report })
 }
 
+/// The collection at `address`, which is made if there is none.
+pub fn collection_at(job: &Job, client: &mut Client<'_>, address: &Address) -> Result<Collection> {
+    match Name::Address(&address.key()).find(&job.index.read()?)? {
+        Some(known) => Ok(known),
+        None => {
+            identify(job, client, address).and_then(|id| Collection::load(&job.index.read()?, id))
+        }
+    }
+}
+
+/// Reads one pull request again, and nothing else.
+pub fn sync_one(job: &Job, client: &mut Client<'_>, collection: u64, number: u64) -> Result<()> {
+    let _turn = SyncTurn::take(job, collection)?;
+    let collection = Collection::load(&job.index.read()?, collection)?;
+    Session::new(job, client, collection, &mut Report::default()).read_alone(number)
+}
+
 /// Asks GitHub what `address` means, and files the answer under the repository's lasting id.
 fn identify(job: &Job, client: &mut Client<'_>, address: &Address) -> Result<u64> {
     let identity = Identity::fetch(client, address)?;

@@ -1,6 +1,6 @@
 //! The only code that writes to GitHub.
 //!
-//! Neither a reply nor an issue has an idempotency key, and a write that seems to fail may have
+//! No comment or issue has an idempotency key, and a write that seems to fail may have
 //! been applied. So each attempt goes: wait for its turn, look whether it is there, send once.
 
 use std::io::ErrorKind;
@@ -13,9 +13,9 @@ use docket_core::job::Job;
 use docket_proto::{Error, ErrorCode, Result, platform};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::client::Client;
+use super::client::{Client, Verb};
 use super::outcome::{self, Sent};
 
 /// By host. It is in the index so that a restarted daemon keeps the pace.
@@ -40,7 +40,10 @@ struct Pace {
 
 pub enum Request<'a> {
     Reply { pull: u64, comment: u64, body: &'a str },
-    Issue { title: &'a str, body: &'a str },
+    EditReply { id: u64, body: &'a str },
+    Comment { pull: u64, body: &'a str },
+    EditComment { id: u64, body: &'a str },
+    Issue { title: &'a str, body: &'a str, labels: &'a [String], assignee: Option<&'a str> },
 }
 
 pub enum Delivery<T> {
@@ -109,7 +112,6 @@ pub fn deliver<T>(
     request: &Request<'_>,
     mut look: impl FnMut(&mut Client<'_>) -> Result<Option<T>>,
 ) -> Result<Delivery<T>> {
-    let (route, body) = request.parts(repository);
     let mut pace = job.index.read()?.get(PACE, host)?.unwrap_or_default();
     let (mut may_be_ours, mut last_failure) = (false, String::new());
     for attempt in 0..=MOST_ATTEMPTS {
@@ -130,7 +132,8 @@ pub fn deliver<T>(
         pace.writes.push(now);
         pace.is_unclear = true;
         pace.store(job, host)?;
-        let sent = match client.post_once(&route, &body)? {
+        let (route, verb) = request.parts();
+        let sent = match client.write_once(&format!("/repos/{repository}/{route}"), verb)? {
             Ok(reply) => outcome::judge_write(reply.status, &reply.headers, &reply.text),
             Err(broken) => Sent::Unclear(broken.cause),
         };
@@ -156,14 +159,25 @@ pub fn deliver<T>(
 }
 
 impl Request<'_> {
-    fn parts(&self, repository: &str) -> (String, Value) {
-        match self {
-            Self::Reply { pull, comment, body } => (
-                format!("/repos/{repository}/pulls/{pull}/comments/{comment}/replies"),
-                json!({ "body": body }),
-            ),
-            Self::Issue { title, body } => {
-                (format!("/repos/{repository}/issues"), json!({ "title": title, "body": body }))
+    fn parts(&self) -> (String, Verb) {
+        let text = |body| json!({ "body": body });
+        match *self {
+            Self::Reply { pull, comment, body } => {
+                (format!("pulls/{pull}/comments/{comment}/replies"), Verb::Post(text(body)))
+            }
+            Self::EditReply { id, body } => {
+                (format!("pulls/comments/{id}"), Verb::Patch(text(body)))
+            }
+            Self::Comment { pull, body } => {
+                (format!("issues/{pull}/comments"), Verb::Post(text(body)))
+            }
+            Self::EditComment { id, body } => {
+                (format!("issues/comments/{id}"), Verb::Patch(text(body)))
+            }
+            Self::Issue { title, body, labels, assignee } => {
+                let assignees = Vec::from_iter(assignee);
+                let fields = json!({ "title": title, "body": body, "labels": labels, "assignees": assignees });
+                ("issues".into(), Verb::Post(fields))
             }
         }
     }

@@ -16,6 +16,9 @@ pub use self::past::Past;
 
 /// Starts a reply that records what an audit made of its thread.
 pub const MARKER_PREFIX: &str = "[AUDIT]";
+/// Starts docket's own comment on a pull request. Only this much of it is kept, so that what it
+/// lists is never read as said.
+pub const CHECK_TAG: &str = "<!-- docket check -->";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pull {

@@ -22,6 +22,9 @@ pub struct Config {
 pub struct Settings {
     /// Further logins whose `[AUDIT]` markers count.
     pub trusted: Vec<String>,
+    /// For each issue that is filed.
+    #[serde(skip_serializing)]
+    pub labels: Option<Vec<String>>,
 }
 
 impl Section for Settings {

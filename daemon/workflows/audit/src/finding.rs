@@ -152,6 +152,11 @@ impl Checked {
         self.finding.pr.unwrap_or_default()
     }
 
+    /// Each pull request that raised it, some of them twice.
+    pub fn pulls(&self) -> impl Iterator<Item = u64> {
+        self.threads.iter().map(|&(pull, _)| pull).chain([self.pull()])
+    }
+
     /// Every id that means it, among them some that only this index knows.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.tellings.iter().flat_map(Telling::names)
@@ -248,6 +253,8 @@ impl Checked {
             .evidence(verdict.evidence)
             .owed_chance(owed_chance)
             .maybe_likely_fix(verdict.likely_fix)
+            .maybe_owner(promiser(case).or(pull.author.clone()))
+            .maybe_settled_at(verdict.settled_at)
             .build();
         let ids = finding.comment_id.iter().chain(&finding.related_comment_ids);
         let threads = ids.map(|&id| (pull.number, id)).collect();
@@ -272,6 +279,13 @@ impl Checked {
             lapsed: Vec::new(),
         }
     }
+}
+
+/// The person who said that they would do it.
+fn promiser(Case { pull, candidate, .. }: Case<'_>) -> Option<String> {
+    let id = candidate.deferral.as_ref().filter(|_| candidate.is_promised)?.comment?;
+    let author = pull.all_comments().find(|it| it.id == Some(id))?.author.clone();
+    author.filter(|login| !login.ends_with("[bot]"))
 }
 
 /// Only a reader can say what leaving it undone costs. Until then the review speaks for itself.

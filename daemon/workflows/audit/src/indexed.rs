@@ -87,6 +87,11 @@ impl<'a> Indexed<'a> {
         Ok(found)
     }
 
+    /// Those that were said in one pull request, whatever repeats them elsewhere.
+    pub fn of_pull(&self, number: u64) -> Result<Vec<Checked>> {
+        self.judged(self.gather(|view| view.of_pull(number))?)
+    }
+
     /// The finding as a list shows it, which for a repeat is the one that it was merged into.
     pub fn listed(&self, id: &str) -> Result<Option<Checked>> {
         let mut found = self.merged(self.with_repeats(id)?);

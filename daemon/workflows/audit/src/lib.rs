@@ -25,6 +25,7 @@ mod marks;
 mod naming;
 mod output;
 mod publish;
+mod pull_check;
 mod refresh;
 mod repeats;
 mod run;
@@ -48,6 +49,6 @@ pub use self::config::Settings;
 pub use self::source::Deferrals;
 
 pub fn routes(router: &mut Router) {
-    router.on(run::run);
+    router.on(run::run).on(publish::chosen).on(pull_check::check);
     verify::routes(router);
 }

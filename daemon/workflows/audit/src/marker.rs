@@ -28,6 +28,14 @@ pub fn is_marked(comments: &[Comment], config: &Config) -> bool {
     comments.iter().any(|comment| is_marker(comment) && is_trusted(comment, config))
 }
 
+/// The thread's marker, if this user wrote it in docket's own words, and so may have it edited.
+pub fn editable<'c>(comments: &'c [Comment], config: &Config) -> Option<&'c Comment> {
+    let marker = comments.iter().rfind(|it| is_marker(it) && is_trusted(it, config))?;
+    let number = ticket(marker).map(|number| tracked(&format!("#{number}")));
+    let mut forms = [ACKNOWLEDGED, RESOLVED, STALE].map(with).into_iter().chain(number);
+    (marker.by_viewer && forms.any(|form| form == marker.body.trim())).then_some(marker)
+}
+
 /// What the markers on one pull request come to.
 #[derive(Debug, Default, PartialEq)]
 pub struct Markers {

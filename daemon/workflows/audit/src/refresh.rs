@@ -35,7 +35,7 @@ fn behind_open_findings(indexed: &Indexed<'_>, round: usize) -> Result<Vec<u64>>
     let mut numbers = BTreeSet::new();
     for checked in indexed.under(None)?.iter().filter(|checked| checked.finding.is_open()) {
         if indexed.view_of(checked.pull())?.collection.snapshots.is_none() {
-            numbers.extend(checked.threads.iter().map(|&(pull, _)| pull).chain([checked.pull()]));
+            numbers.extend(checked.pulls());
         }
     }
     let numbers: Vec<_> = numbers.into_iter().collect();

@@ -42,9 +42,9 @@ pub fn run(job: &Job, params: &AuditParams) -> Result<Audit> {
     if let Some(collection) = collection {
         collection.note_clone(&job.index, &checkout.root)?;
         let open = || Indexed::open_one(job, &checkout, &config, collection.id);
-        if params.publish.is_some() && complete {
+        if let Some(options) = params.publish.as_ref().filter(|_| complete) {
             let address = repository::address(job, &checkout, params.repo.as_deref())?;
-            let failure = publish::reread(&open()?, &address)?;
+            let failure = publish::reread(job, &address, &open()?.under(None)?, options)?;
             audit.complete = failure.is_none();
             audit.warnings.extend(failure.map(|failure| format!("The sync failed: {failure}.")));
         }
@@ -60,11 +60,10 @@ pub fn run(job: &Job, params: &AuditParams) -> Result<Audit> {
 
 fn withheld(options: &Publish, audit: &Audit, checkout: &Checkout<'_>) -> Option<&'static str> {
     if !audit.complete {
-        return Some("Nothing was written to GitHub, as it could not be fully read.");
+        return Some(publish::UNREAD);
     }
     let would_settle = options.markers && audit.counts.resolved + audit.counts.stale > 0;
-    (would_settle && !checkout.is_on_main_branch())
-        .then_some("HEAD is not on the main branch, so no thread was marked RESOLVED or STALE.")
+    (would_settle && !checkout.is_on_main_branch()).then_some(publish::OFF_MAIN)
 }
 
 /// Says what the threads cover, and exports those that came from GitHub.
@@ -100,7 +99,11 @@ fn add_findings(indexed: &Indexed<'_>, params: &AuditParams, audit: &mut Audit) 
 
     if let Some(options) = params.publish.as_ref().filter(|_| audit.complete) {
         let address = repository::address(job, checkout, params.repo.as_deref())?;
+        // An audit leaves open pull requests alone.
+        let pending: Vec<_> = findings.extract_if(.., |it| it.finding.pending).collect();
         audit.writes = publish::publish(indexed, &address, options, &mut findings)?;
+        findings.extend(pending);
+        findings.sort_by_cached_key(|it| it.finding.rank());
     }
     if params.with_details {
         add_details(indexed, &findings, audit)?;

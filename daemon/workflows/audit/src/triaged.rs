@@ -169,6 +169,11 @@ impl TriageSet {
         Ok(keys.into_iter().flatten().collect())
     }
 
+    pub fn tally(self, index: &impl Read, number: u64) -> Result<Option<Tally>> {
+        let Some(triaged) = index.get(TRIAGED, (self.id, number))? else { return Ok(None) };
+        index.get(TIMELINE, (self.id, triaged.moment, number))
+    }
+
     /// The pull requests merged since `start`, and the open ones.
     pub fn tallies_since(self, index: &impl Read, start: Timestamp) -> Result<Vec<Tally>> {
         index.values(TIMELINE, (self.id, start.as_second(), 0)..=(self.id, OPEN, u64::MAX))

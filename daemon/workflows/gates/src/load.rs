@@ -2,7 +2,7 @@
 
 use docket_core::job::LocalJob;
 use docket_proto::gates::{GateStatus, GateWarning, LoadParams, Loaded};
-use docket_proto::{ErrorCode, Filter, FindingList, ListParams, Result, Source, project_root};
+use docket_proto::{Filter, FindingList, ListParams, Result, Source, project_root};
 
 use super::refusal::explain;
 use super::run::Tracked;
@@ -69,7 +69,7 @@ fn known_debt(answer: Result<FindingList>) -> Result<Result<FindingList, String>
             Err("no pull requests are indexed here. `docket audit all` reads them.".into())
         }
         Ok(list) => Ok(list),
-        Err(error) if matches!(error.code, ErrorCode::DamagedIndex | ErrorCode::Daemon) => {
+        Err(error) if error.ends_the_request() => {
             return Err(error);
         }
         Err(error) => Err(format!("{}. {}", error.message.trim_end_matches('.'), error.hint)),

@@ -33,8 +33,14 @@ pub enum Ending {
 
 #[derive(Deserialize)]
 struct Data {
+    viewer: Option<Viewer>,
     identity: Option<Identity>,
     repository: Option<Repository>,
+}
+
+#[derive(Deserialize)]
+struct Viewer {
+    login: String,
 }
 
 #[derive(Deserialize)]
@@ -126,7 +132,7 @@ impl<'a, 'job> Session<'a, 'job> {
         let upkeep = &mut self.collection.upkeep;
         upkeep.edits_since = upkeep.edits_since.or(marks.pulls.until);
         let began = self.job.now()?;
-        if self.collection.sequence == 0 {
+        if marks.asked_since.is_none() {
             upkeep.fully_read_at = Some(began);
         }
         let mut pulls = Walk::new(marks.pulls, start);
@@ -151,6 +157,9 @@ impl<'a, 'job> Session<'a, 'job> {
             return Ok(Ending::OtherRepository);
         }
         self.note_name(address, &identity)?;
+        if let Some(Viewer { login }) = data.viewer.filter(|it| !it.login.ends_with("[bot]")) {
+            self.collection.upkeep.viewer = Some(login);
+        }
         self.collection.merged_total = home.merged.total_count as u64;
         self.collection.fork_of = home.parent.as_ref().map(|it| it.name_with_owner.clone());
         self.collection.lacks_issues = !self.client.style.issues;

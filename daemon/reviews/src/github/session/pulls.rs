@@ -54,6 +54,15 @@ impl Session<'_, '_> {
         Ok(())
     }
 
+    /// Reads one and no list, so it moves no watermark.
+    pub fn read_alone(mut self, number: u64) -> Result<()> {
+        let (name, alone) = (self.name(), [Wanted { number, threads: 100, remarks: 0 }]);
+        let (data, _) = ask_for(self.client, &name, &alone)?;
+        self.store_details(&alone, &mut self.same_repository(data)?)?;
+        let failure = self.collection.upkeep.unread.get(&number);
+        failure.map_or(Ok(()), |cause| Err(self.client.unreachable(cause)))
+    }
+
     /// Gives each that an earlier sync gave up on a short try of its own.
     pub(super) fn retry_unread(&mut self) -> Result<()> {
         let (name, unread) = (self.name(), self.collection.upkeep.unread.keys().copied());

@@ -9,7 +9,9 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Anchor, Comment, Issue, LateEdit, Pull, Related, Review, State, Thread, filing};
+use super::{
+    Anchor, CHECK_TAG, Comment, Issue, LateEdit, Pull, Related, Review, State, Thread, filing,
+};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -368,6 +370,9 @@ impl TryFrom<PullNode> for Pull {
             related: node.docket_related,
             ..Self::default()
         };
+        for own in pull.comments.iter_mut().filter(|it| it.body.starts_with(CHECK_TAG)) {
+            own.body = CHECK_TAG.into();
+        }
         pull.late_edit = late_edit.filter(|_| pull.closes_findings());
         let last_word = pull.all_comments().map(|comment| comment.created_at).max();
         pull.updated_at =

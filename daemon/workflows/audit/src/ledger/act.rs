@@ -145,15 +145,17 @@ fn edit(
     checked: &Checked,
     params: &EditParams,
 ) -> Result<Vec<PathBuf>> {
-    let EditParams { title, priority, at, assignee, reset, .. } = params;
-    if [title, at, assignee].iter().all(|it| it.is_none()) && priority.is_none() && !reset {
+    let EditParams { title, priority, at, assignee, queued, reset_priority, reset, .. } = params;
+    let has_text = [title, at, assignee].iter().any(|it| it.is_some());
+    if !(has_text || priority.is_some() || queued.is_some() || *reset_priority || *reset) {
         return usage("nothing to change", "Give `--title`, `--priority`, `--at` or `--assignee`.");
     }
     let finding = &checked.finding;
     let earlier = ledger.edits.all_about(checked.names())?;
     let mut changes = Changes::of(earlier.iter().map(|it| &it.entry).filter(|_| !reset));
     let given = |text: &str| Some(one_line(text)).filter(|text| !text.is_empty());
-    changes.priority = priority.or(changes.priority);
+    changes.priority = priority.or(changes.priority.filter(|_| !reset_priority));
+    changes.queued = queued.unwrap_or(changes.queued);
     changes.title = title.as_deref().map_or(changes.title, given);
     changes.assignee =
         assignee.as_deref().map_or(changes.assignee, |it| given(it.trim().trim_start_matches('@')));

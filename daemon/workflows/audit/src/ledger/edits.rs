@@ -31,6 +31,9 @@ pub struct Changes {
     pub at: Option<Pin>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assignee: Option<String>,
+    /// For filing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub queued: bool,
 }
 
 impl Entry for EditFile {
@@ -58,6 +61,7 @@ impl Changes {
             priority: new.priority.or(old.priority),
             at: new.at.or(old.at),
             assignee: new.assignee.or(old.assignee),
+            queued: new.queued || old.queued,
         })
     }
 
@@ -66,5 +70,7 @@ impl Changes {
         self.title.iter().for_each(|title| finding.suggested_title.clone_from(title));
         finding.priority = self.priority.unwrap_or(finding.priority);
         finding.assignee.clone_from(&self.assignee);
+        finding.owner = self.assignee.clone().or(finding.owner.take());
+        finding.queued = self.queued && finding.ticket.is_none();
     }
 }

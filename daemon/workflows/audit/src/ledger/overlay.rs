@@ -319,6 +319,8 @@ impl Overlay<'_> {
     fn decide(&mut self, judgment: Judgment) {
         let finding = &mut self.checked.finding;
         finding.evidence.insert(0, wording::judgment(&judgment, finding));
+        let settled_at = judgment.when.or(finding.settled_at);
+        finding.settled_at = settled_at.filter(|_| finding.classification != Classification::Valid);
         self.judge(judgment);
     }
 

@@ -1,22 +1,52 @@
-//! The issue that tracks a finding. What it quotes pings nobody, closes nothing and forges nothing.
+//! The issue that tracks a finding, or several of one pull request.
 
 use docket_base::escape::printable;
-use docket_base::markdown;
-use docket_proto::{Finding, Target, Write, WriteStatus};
+use docket_proto::{Finding, Publish, Result, Target, Write, WriteStatus};
 use docket_reviews::pull::filing;
-use docket_text::{abridged, one_line};
+use docket_text::abridged;
 use url::Url;
 
+use super::quoting::{bullets, code, defused, fenced, inline, linked_title};
 use crate::candidate::LONGEST_TITLE;
 use crate::finding::Checked;
+use crate::indexed::Indexed;
 use crate::marks;
 
-/// Invisible, and enough to keep GitHub from seeing a mention, a reference or a tag.
-const ZERO_WIDTH_SPACE: char = '\u{200B}';
+const USUAL_LABEL: &str = "review-debt";
 
-pub fn draft(checked: &Checked, commit: Option<&str>) -> Write {
-    let finding = &checked.finding;
-    let pull = finding.pr.unwrap_or_default();
+pub fn draft(indexed: &Indexed<'_>, members: &[&Checked], options: &Publish) -> Result<Write> {
+    let (view, commit, first) = (&indexed.views[0], indexed.checkout.head.as_deref(), members[0]);
+    let (title, mut blocks) = match members {
+        [only] => (defused(&only.finding.suggested_title), of_one(only, commit)),
+        _ => {
+            let pull = view.collection.pull(&view.source, first.pull())?.unwrap_or_default();
+            let title = format!("Follow-ups from #{}: {}", pull.number, defused(&pull.title));
+            (title, checklist(members, commit))
+        }
+    };
+    let ids = members
+        .iter()
+        .flat_map(|it| [it.finding.id.clone()].into_iter().chain(it.lasting_aliases()));
+    blocks.push(filing::tag(first.pull(), ids.collect::<Vec<_>>().iter().map(String::as_str)));
+
+    let person = |it: &&Checked| {
+        if options.assign_owner { it.finding.owner.clone() } else { it.finding.assignee.clone() }
+    };
+    let assignee = options.assignee.as_ref().map(|it| it.trim().trim_start_matches('@').into());
+    let labels = options.labels.as_ref().or(view.config.audit.labels.as_ref());
+    Ok(Write::builder()
+        .finding(&first.finding.id)
+        .also(members[1..].iter().map(|it| it.finding.id.clone()).collect())
+        .target(Target::Issue { title: abridged(&printable(&title), LONGEST_TITLE) })
+        .body(blocks.join("\n\n"))
+        .labels(labels.cloned().unwrap_or(vec![USUAL_LABEL.into()]))
+        .maybe_assignee(assignee.or_else(|| members.iter().find_map(person)))
+        .status(WriteStatus::Planned)
+        .build())
+}
+
+fn of_one(checked: &Checked, commit: Option<&str>) -> Vec<String> {
+    let (finding, pull) = (&checked.finding, checked.pull());
     let mut facts = vec![format!("**Pull request:** #{pull}")];
     let threads = finding.url.iter().chain(&finding.related_urls);
     facts.extend(
@@ -42,14 +72,25 @@ pub fn draft(checked: &Checked, commit: Option<&str>) -> Write {
          the commit that does the work closes the finding.",
         finding.id
     ));
-    blocks.push(filing::tag(
-        pull,
-        [&finding.id].into_iter().chain(&checked.lasting_aliases()).map(String::as_str),
-    ));
+    blocks
+}
 
-    let title = abridged(&printable(&defused(&finding.suggested_title)), LONGEST_TITLE);
-    let draft = Write::builder().finding(&finding.id).target(Target::Issue { title });
-    draft.body(blocks.join("\n\n")).status(WriteStatus::Planned).build()
+fn checklist(members: &[&Checked], commit: Option<&str>) -> Vec<String> {
+    let items = members.iter().map(|Checked { finding, .. }| {
+        let place = code(finding, commit).map(|code| format!(", at {code}")).unwrap_or_default();
+        format!("[ ] {} (`{}`, {}{place})", linked_title(finding), finding.id, finding.priority)
+    });
+    let opening = format!(
+        "The review of #{} put these off, and the code does not show them done.",
+        members[0].pull()
+    );
+    let mut blocks = vec![opening, bullets(items)];
+    for checked in members {
+        blocks.push(format!("### `{}`", checked.finding.id));
+        blocks.extend(conversation(checked));
+    }
+    blocks.push("Filed by docket. `Fixes ID` in the message of the commit that does an item closes that finding.".into());
+    blocks
 }
 
 /// The concern and the reply are cut short, so the two sentences that matter are added if need be.
@@ -68,65 +109,4 @@ fn conversation(checked: &Checked) -> Vec<String> {
         if is_whole { reply.or(deferral.filter(lacks)) } else { deferral.or(reply).filter(lacks) };
     blocks.extend(deferral.into_iter().flat_map(|it| ["It was put off with:".into(), fenced(it)]));
     blocks
-}
-
-/// The place at HEAD, as a lasting link where one can be made.
-fn code(finding: &Finding, commit: Option<&str>) -> Option<String> {
-    let path = finding.path.as_ref()?;
-    let label = inline(&finding.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}")));
-    let link = || {
-        let mut url = Url::parse(finding.url.as_ref()?.rsplit_once("/pull/")?.0).ok()?;
-        url.path_segments_mut().ok()?.extend(["blob", commit?]).extend(path.split('/'));
-        url.set_fragment(finding.line.map(|line| format!("L{line}")).as_deref());
-        Some(url)
-    };
-    Some(link().map_or_else(|| label.clone(), |url| format!("[{label}](<{url}>)")))
-}
-
-fn bullets(items: impl IntoIterator<Item = String>) -> String {
-    items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
-}
-
-/// Breaks up `@name`, `#12`, `GH-12`, links and `<!--`.
-fn defused(text: &str) -> String {
-    let mut out = String::new();
-    for c in text.chars() {
-        let follows = |ending: &str| {
-            let start = out.len().saturating_sub(ending.len());
-            out.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
-        };
-        let is_number =
-            c.is_ascii_digit() && ["#", "gh-", "/issues/", "/pull/"].into_iter().any(follows);
-        if is_number || (follows("@") && c.is_alphanumeric()) || (follows("<") && c == '!') {
-            out.push(ZERO_WIDTH_SPACE);
-        }
-        out.push(c);
-    }
-    out
-}
-
-fn fenced(text: &str) -> String {
-    markdown::code_block(&defused(text))
-}
-
-fn inline(text: &str) -> String {
-    markdown::inline(&one_line(&defused(text)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn mentions_references_and_tags_are_broken_up() {
-        let shown =
-            defused("@team fixes #1, GH-2, x/issues/3 <!-- é@ # a").replace(ZERO_WIDTH_SPACE, "|");
-        assert_eq!(shown, "@|team fixes #|1, GH-|2, x/issues/|3 <|!-- é@ # a");
-    }
-
-    #[test]
-    fn a_quote_cannot_close_its_own_fence() {
-        assert_eq!(fenced("a\n```\nb"), "````text\na\n```\nb\n````");
-        assert_eq!(inline("<b>\n[x](y)"), r"&lt;b&gt; \[x\](y)");
-    }
 }

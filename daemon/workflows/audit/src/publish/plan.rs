@@ -10,6 +10,9 @@ use crate::indexed::Indexed;
 use crate::marker;
 use crate::spelling::as_id;
 
+/// More could pass GitHub's limit on the length of a body.
+const MOST_IN_AN_ISSUE: usize = 15;
+
 /// The positions of the findings to file, and a note for each named one that will not be.
 pub fn issues(
     indexed: &Indexed<'_>,
@@ -31,15 +34,15 @@ pub fn issues(
                 let (status, reason) = match all().find(|(_, it)| it.ids().any(|own| own == id)) {
                     None => (
                         WriteStatus::Failed,
-                        "No open finding of this audit has that id. `docket list` shows the ids."
+                        "No open finding of a merged pull request has that id. `docket list` shows the ids."
                             .into(),
                     ),
                     Some((_, Finding { ticket: Some(ticket), .. })) => {
                         (WriteStatus::Skipped, format!("It is tracked in {ticket} already."))
                     }
-                    Some((_, it)) if it.pending || it.classification != Classification::Valid => (
+                    Some((_, it)) if it.decision.is_some() || it.classification != Classification::Valid => (
                         WriteStatus::Failed,
-                        "Only a VALID finding of a merged pull request gets an issue.".into(),
+                        "Only a finding that is still to do gets an issue.".into(),
                     ),
                     Some((position, _)) => {
                         chosen.extend(Some(position).filter(|it| !chosen.contains(it)));
@@ -57,6 +60,23 @@ pub fn issues(
     Ok((chosen, notes))
 }
 
+/// The positions that share each issue.
+pub fn groups(findings: &[Checked], chosen: Vec<usize>, by_pull: bool) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for at in chosen {
+        let has_room = |group: &&mut Vec<usize>| {
+            by_pull
+                && findings[group[0]].pull() == findings[at].pull()
+                && group.len() < MOST_IN_AN_ISSUE
+        };
+        match groups.iter_mut().find(has_room) {
+            Some(group) => group.push(at),
+            None => groups.push(vec![at]),
+        }
+    }
+    groups
+}
+
 /// `unfiled` are the findings that were to get an issue and have none, with how that ended.
 pub fn markers(
     findings: &[Checked],
@@ -66,7 +86,7 @@ pub fn markers(
     let drafts = findings.iter().enumerate().filter_map(|(position, checked)| {
         let body = match unfiled.iter().find(|(at, _)| *at == position) {
             Some((_, WriteStatus::Planned)) => marker::tracked("#(the new issue)"),
-            // A thread gets one marker ever, so it waits for the issue that it should name.
+            // It waits for the issue that it should name.
             Some(_) => return None,
             None => body(&checked.finding, may_settle)?,
         };
@@ -91,10 +111,10 @@ fn body(finding: &Finding, may_settle: bool) -> Option<String> {
             class == finding.classification && confidence != Confidence::Low
         });
     match (finding.classification, finding.ticket.as_deref()) {
-        _ if !finding.is_counted() => None,
-        (Classification::Valid, Some(ticket)) if ticket.starts_with('#') => {
+        (_, Some(ticket)) if finding.is_open() && ticket.starts_with('#') => {
             Some(marker::tracked(ticket))
         }
+        _ if !finding.is_counted() => None,
         (Classification::Valid, _) => Some(marker::with(marker::ACKNOWLEDGED)),
         (Classification::Resolved, _) if is_sure => Some(marker::with(marker::RESOLVED)),
         (Classification::Stale, _) if is_sure => Some(marker::with(marker::STALE)),

@@ -1,6 +1,7 @@
 //! Weighs the clues about one case.
 
 use docket_proto::{Classification, Confidence, Evidence, EvidenceKind};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::closing::{self, Closing};
@@ -51,6 +52,8 @@ pub struct Verdict {
     pub signs: Signs,
     /// The commit that probably did it, by no plainer evidence.
     pub likely_fix: Option<String>,
+    /// The time of the commit in the deciding fact, unless the work is owed.
+    pub settled_at: Option<Timestamp>,
     pub path: Option<String>,
     pub line: Option<u32>,
     pub evidence: Vec<Evidence>,
@@ -95,6 +98,9 @@ impl Verdict {
         let outlived_ticket =
             classification == Classification::Valid && clues.iter().any(is_closed_ticket);
         let evidence: Vec<_> = clues.into_iter().map(|clue| clue.evidence).collect();
+        let deciding = evidence.first().filter(|_| classification != Classification::Valid);
+        let settled_at =
+            deciding.and_then(|it| facts.history.find(it.commit.as_ref()?)).map(|it| it.time);
         let closings = closing::all(facts);
         let verdict_inputs = VerdictInputs::of(facts, &evidence, &closings);
         Self {
@@ -103,6 +109,7 @@ impl Verdict {
             done_chance,
             signs,
             likely_fix,
+            settled_at,
             path,
             line,
             evidence,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use docket_core::index::{Read, Table};
 use docket_proto::verify::{Case, Scope};
-use docket_proto::{Priority, Result, Source};
+use docket_proto::{Filter, Priority, Result, Source};
 use docket_reviews::pull::{self, Pull, State};
 
 use jiff::Timestamp;
@@ -69,7 +69,9 @@ pub fn waiting(
 ) -> Result<Vec<Thread>> {
     let (mut waiting, now) = (Vec::new(), indexed.job.now()?);
     // A thread has no priority before it is a finding.
-    if scope.filter.priority.is_some_and(|least| least != Priority::Low) {
+    let Filter { priority, owner, judged_by, queued, .. } = &scope.filter;
+    let is_about_findings = owner.is_some() || judged_by.is_some() || *queued;
+    if is_about_findings || priority.is_some_and(|least| least != Priority::Low) {
         return Ok(waiting);
     }
     let known = indexed.job.index.read()?;
@@ -93,6 +95,7 @@ pub fn waiting(
             if foreign.as_ref().is_none_or(|it| it[&number].contains(&own.id))
                 && paths.is_none_or(|paths| is_under(&thread.anchor.path, paths))
                 && scope.filter.admits_remark(Source::Review, people, Some(opening.created_at), now)
+                && scope.filter.pr.is_none_or(|wanted| wanted == number)
                 && queue::is_in_part(&id, scope)
                 && !listed.iter().any(|it| it.finding.ids().any(|other| other == id))
                 && known.get(NOTHING_HERE, (view.collection.id, own.id))?.as_ref()

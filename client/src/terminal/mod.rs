@@ -1,5 +1,8 @@
 //! All output. Results go to standard output and the rest to standard error.
 
+mod screen;
+pub mod table;
+
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
@@ -7,6 +10,8 @@ use anstyle::{AnsiColor, Style};
 use docket_base::escape::printable;
 use docket_proto::{Error, Result};
 use serde::Serialize;
+
+pub use self::screen::{Line, Screen};
 
 /// The version of the documents that `--json` prints. New keys do not change it.
 const SCHEMA_VERSION: u32 = 1;
@@ -21,38 +26,14 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 pub const ALARM: Style = AnsiColor::Red.on_default().bold();
 
-/// Text for standard output. Whatever is added stays text: it cannot steer the terminal.
-#[derive(Default)]
-pub struct Screen(String);
-
-impl Screen {
-    pub fn add(&mut self, style: Style, text: impl std::fmt::Display) -> &mut Self {
-        self.0 += &format!("{style}{}{style:#}", printable(&text.to_string()));
-        self
-    }
-
-    pub fn end_line(&mut self) -> &mut Self {
-        self.0.push('\n');
-        self
-    }
-
-    pub fn line(&mut self, style: Style, text: impl std::fmt::Display) -> &mut Self {
-        self.add(style, text).end_line()
-    }
-
-    /// To standard error, for what is not a command's result.
-    pub fn print_aside(&self) {
-        let _ = anstream::stderr().write_all(self.0.as_bytes());
-    }
-
-    /// Styles are dropped unless the output is a terminal that wants them.
-    pub fn print(&self) -> Result<()> {
-        write_out(anstream::stdout(), self.0.as_bytes())
-    }
-}
-
 pub fn is_interactive() -> bool {
     std::io::stdout().is_terminal()
+}
+
+/// In columns. None unless standard output is a terminal.
+pub fn width() -> Option<usize> {
+    let columns = || ratatui::crossterm::terminal::size().ok().map(|(columns, _)| columns.into());
+    is_interactive().then(|| columns().filter(|it| *it > 0).unwrap_or(80))
 }
 
 /// Whether a person is there to answer a question.
@@ -72,6 +53,11 @@ pub fn confirm(question: &str) -> bool {
 }
 
 pub fn print_json(body: &impl Serialize) -> Result<()> {
+    print_text(&json(body)?)
+}
+
+/// The document that `--json` prints.
+pub fn json(body: &impl Serialize) -> Result<String> {
     #[derive(Serialize)]
     struct Document<T> {
         schema_version: u32,
@@ -80,7 +66,7 @@ pub fn print_json(body: &impl Serialize) -> Result<()> {
     }
 
     let document = Document { schema_version: SCHEMA_VERSION, body };
-    print_text(&(serde_json::to_string_pretty(&document).map_err(Error::internal)? + "\n"))
+    Ok(serde_json::to_string_pretty(&document).map_err(Error::internal)? + "\n")
 }
 
 /// For a document in a format of its own, which has escaped what it quotes.

@@ -1,22 +1,23 @@
 //! `docket audit`
 
-use std::fs::{self, File};
+mod baseline;
+mod everywhere;
+mod saving;
+
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, ValueEnum};
-use docket_base::write;
 use docket_proto::{
-    Audit, AuditParams, Error, Finding, IssueSelection, ModelRequest, Period, Priority, Publish,
-    Result,
+    Audit, AuditParams, Finding, IssueSelection, ModelRequest, Period, Priority, Publish, Result,
 };
-use serde::Serialize;
 
+pub(super) use self::baseline::Baseline;
 use super::arguments::{Level, RepoArg};
 use super::{Context, list};
 use crate::consent::call_with_consent;
-use crate::report::Format;
+use crate::report::{Format, Report};
 use crate::terminal::{self, ALARM, BOLD, DIM, PLAIN, Screen};
-use crate::{Status, output, surest, wording, writes};
+use crate::{Status, surest, wording, writes};
 
 #[derive(clap::Args, Default)]
 #[command(group = ArgGroup::new("writing").multiple(true).conflicts_with_all(["offline", "from"]))]
@@ -52,6 +53,14 @@ pub struct Args {
     #[arg(long, value_name = "PRIORITY", ignore_case = true)]
     fail_on: Option<Level>,
 
+    /// Fail only on findings that were not owed in this earlier JSON report
+    #[arg(long, value_name = "REPORT.json")]
+    baseline: Option<PathBuf>,
+
+    /// Audit every known repository into one report
+    #[arg(long, conflicts_with_all = ["repo", "from", "writing"])]
+    all_repos: bool,
+
     /// Reply to each finding's thread with an [AUDIT] marker, once
     #[arg(long, group = "writing")]
     post: bool,
@@ -61,7 +70,7 @@ pub struct Args {
     #[arg(num_args = 0..=1, default_missing_value = "all")]
     file_issues: Option<IssueSelection>,
 
-    /// Show what --post and --file-issues would send, and send nothing
+    /// Show what --post and --file-issues would send. Nothing is sent, and no report written
     #[arg(long, requires = "writing")]
     dry_run: bool,
 
@@ -95,94 +104,96 @@ fn parse_issues(text: &str) -> Result<IssueSelection, String> {
     }
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    report: &'a Path,
-    #[serde(flatten)]
-    audit: &'a Audit,
-}
-
 pub fn run(context: &Context, args: Args) -> Result<Status> {
-    let threshold = args.fail_on.map(Priority::from);
-    let was_writing = args.post || args.file_issues.is_some();
-    let (audit, report) = perform(context, args)?;
-    if was_writing && audit.complete {
-        writes::summarise(&audit.writes);
+    let baseline =
+        args.baseline.as_ref().map(|it| Baseline::read(&context.folder.join(it))).transpose()?;
+    let report = perform(context, &args, baseline.as_ref())?;
+    if (args.post || args.file_issues.is_some()) && report.audit.complete {
+        writes::summarise(&report.audit.writes);
     }
-    let status = present(context, &audit, &report, &surest::of(&audit.findings))?;
+    let is_new = |it: &&Finding| report.new.as_ref().is_none_or(|new| new.contains(&it.id));
+    let counting: Vec<_> =
+        report.audit.findings.iter().filter(|it| it.is_owed()).filter(is_new).cloned().collect();
+    let status = present(context, &report, &surest::of(&counting))?;
     // Debt that was found is a failure whether or not there may be more.
-    let fails = audit.findings.iter().any(|it| it.is_owed() && Some(it.priority) <= threshold);
-    let status = if fails { Status::CheckFailed } else { status };
-    Ok(if writes::has_failure(&audit.writes) { Status::CouldNotRun } else { status })
+    let threshold = args.fail_on.map(Priority::from).or(baseline.map(|_| Priority::Low));
+    let status = if counting.iter().any(|it| Some(it.priority) <= threshold) {
+        Status::CheckFailed
+    } else {
+        status
+    };
+    Ok(if writes::has_failure(&report.audit.writes) { Status::CouldNotRun } else { status })
 }
 
 /// Runs the audit and writes its report.
-pub(super) fn perform(context: &Context, args: Args) -> Result<(Audit, PathBuf)> {
-    let named = args.output.map(|path| context.folder.join(path));
+pub(super) fn perform(
+    context: &Context,
+    args: &Args,
+    baseline: Option<&Baseline>,
+) -> Result<Report> {
+    let named = args.output.as_ref().map(|path| context.folder.join(path));
     // Now, rather than after a sync of several minutes.
-    named.iter().try_for_each(|path| check_writable(context, path))?;
+    named
+        .iter()
+        .filter(|_| !args.dry_run)
+        .try_for_each(|path| saving::check_writable(context, path))?;
     let format = args.format.unwrap_or_else(|| format_of(named.as_deref()));
-    let model =
-        args.model.map(|name| ModelRequest::builder().profile(name).consent(args.consent).build());
+    let mut report = match args.all_repos {
+        true => everywhere::audit(context, args, format)?,
+        false => Report::of(ask(context, args, args.repo.repo.clone(), format)?),
+    };
+    report.new = baseline.map(|it| it.lacking(&report.audit.findings));
+    if !args.dry_run {
+        saving::save(context, &mut report, named, format, args.include_unanswered)?;
+    }
+    Ok(report)
+}
+
+fn ask(context: &Context, args: &Args, repo: Option<String>, format: Format) -> Result<Audit> {
+    let model = args
+        .model
+        .clone()
+        .map(|name| ModelRequest::builder().profile(name).consent(args.consent).build());
     let publish = (args.post || args.file_issues.is_some()).then(|| {
         Publish::builder()
             .markers(args.post)
-            .maybe_issues(args.file_issues)
+            .maybe_issues(args.file_issues.clone())
             .dry_run(args.dry_run)
             .build()
     });
-    let audit = call_with_consent(
-        &mut AuditParams::builder()
-            .root(context.folder.clone())
-            .maybe_repo(args.repo.repo)
-            .period(args.period)
-            .offline(args.offline)
-            .fresh(args.fail_on.is_some())
-            .maybe_from(args.from)
-            .new_only(args.new_only)
-            .include_unanswered(args.include_unanswered)
-            .with_details(format == Format::Html)
-            .maybe_model(model)
-            .maybe_publish(publish)
-            .build(),
-        |params| params.model.as_mut(),
-    )?;
-    let stem = audit.window.until.strftime("review_decisions_audit_%Y-%m-%d_%H%M%S");
-    let path =
-        named.unwrap_or_else(|| audit.output_folder.join(format!("{stem}.{}", format.extension())));
-    let text = format.render(&audit, args.include_unanswered)?;
-    // A default name is easy to guess, and a named one was checked minutes ago.
-    output::refuse_shipped_links(&context.folder, &path)?;
-    write::create_parent(&path)
-        .and_then(|()| write::output(&path, text.as_bytes()))
-        .map_err(|cause| unwritable(&path, &cause))?;
-    Ok((audit, path))
+    let params = AuditParams::builder()
+        .root(context.folder.clone())
+        .maybe_repo(repo)
+        .period(args.period)
+        .offline(args.offline)
+        .fresh(args.fail_on.is_some() || args.baseline.is_some())
+        .maybe_from(args.from.clone())
+        .new_only(args.new_only)
+        .include_unanswered(args.include_unanswered)
+        .with_details(format == Format::Html)
+        .maybe_model(model)
+        .maybe_publish(publish);
+    call_with_consent(&mut params.build(), |params| params.model.as_mut())
 }
 
 fn format_of(output: Option<&Path>) -> Format {
     let extension = output.and_then(Path::extension).unwrap_or_default();
-    let named = [Format::Html, Format::Sarif]
-        .into_iter()
-        .find(|it| extension.eq_ignore_ascii_case(it.extension()));
-    named.unwrap_or(Format::Markdown)
+    let mut all = Format::value_variants().iter().copied();
+    all.find(|it| extension.eq_ignore_ascii_case(it.extension())).unwrap_or(Format::Markdown)
 }
 
 /// Prints the outcome, below the `top` findings.
-pub(super) fn present(
-    context: &Context,
-    audit: &Audit,
-    report: &Path,
-    top: &[&Finding],
-) -> Result<Status> {
+pub(super) fn present(context: &Context, report: &Report, top: &[&Finding]) -> Result<Status> {
+    let audit = &report.audit;
     terminal::note(&scan_window(audit));
     terminal::note(&wording::basis(
-        std::slice::from_ref(&audit.coverage),
+        &report.coverage(),
         audit.commit.as_deref(),
         audit.window.until,
     ));
     terminal::warn(&audit.warnings);
     if context.json {
-        terminal::print_json(&Document { report, audit })?;
+        terminal::print_json(report)?;
         return Ok(Status::of_completeness(audit.complete));
     }
 
@@ -203,11 +214,16 @@ pub(super) fn present(
         }
         screen.end_line();
     }
+    everywhere::roll_up(&mut screen, &report.repositories);
     let counts = &audit.counts;
+    let output = report
+        .path
+        .as_ref()
+        .map_or("none, as this is a dry run".into(), |it| it.display().to_string());
     let first_high = owed.first().filter(|finding| finding.priority == Priority::High);
     screen
         .line(BOLD, "audit-review-decisions complete")
-        .line(PLAIN, format!("Output: {}", report.display()))
+        .line(PLAIN, format!("Output: {output}"))
         .line(
             PLAIN,
             format!(
@@ -222,6 +238,9 @@ pub(super) fn present(
                 first_high.map_or("none", |finding| &finding.suggested_title)
             ),
         );
+    if let Some(new) = &report.new {
+        screen.line(PLAIN, format!("New since the baseline: {}", new.len()));
+    }
     if !audit.complete {
         screen.line(ALARM, "INCOMPLETE: some reviews could not be read, so there may be more.");
     }
@@ -239,24 +258,4 @@ fn scan_window(audit: &Audit) -> String {
         "Scan window: {} to now ({configured} configured, last audit: {last_audit})",
         window.since
     )
-}
-
-fn check_writable(context: &Context, path: &Path) -> Result<()> {
-    output::refuse_shipped_links(&context.folder, path)?;
-    // The reader of a named pipe would take the probe for an empty report.
-    if path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
-        return Ok(());
-    }
-    let existed = path.symlink_metadata().is_ok();
-    let probe = || {
-        write::create_parent(path)?;
-        File::options().append(true).create(true).open(path)?;
-        if existed { Ok(()) } else { fs::remove_file(path) }
-    };
-    probe().map_err(|cause| unwritable(path, &cause))
-}
-
-fn unwritable(path: &Path, cause: &std::io::Error) -> Error {
-    Error::io("write the report to", path, cause)
-        .with_hint("Name a file that you can write, as in `docket audit all report.md`.")
 }
