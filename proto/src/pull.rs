@@ -40,6 +40,8 @@ pub struct PullCheck {
     pub deferred: Vec<Finding>,
     /// The ids of those that have neither a ticket nor a person's decision.
     pub untracked: Vec<String>,
+    /// What it may put off. These fail no check.
+    pub possible: Vec<Finding>,
     /// The owed findings within a few lines of its changes, at their lines before them.
     pub touched: Vec<Finding>,
     /// The owed findings that it closes.

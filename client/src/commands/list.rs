@@ -73,7 +73,9 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
             };
             let basis = wording::basis(&list.coverage, list.commit.as_deref(), Timestamp::now());
             let more = (list.omitted > 0).then(|| format!(", and {} beyond --limit", list.omitted));
-            terminal::note(format!("{count}{}. {basis}", more.unwrap_or_default()).trim_end());
+            let mut footer = Screen::default();
+            footer.line(PLAIN, format!("{count}{}. {basis}", more.unwrap_or_default()).trim_end());
+            footer.wrapped(terminal::width()).print_aside();
         }
     }
     terminal::warn(&list.warnings);

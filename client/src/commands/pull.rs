@@ -60,6 +60,7 @@ fn describe(check: &PullCheck) -> Screen {
     screen.line(BOLD, format!("#{} {}", check.pr, check.title));
     let lists = [
         ("It puts off", &check.deferred),
+        ("It may put off", &check.possible),
         ("Owed next to its changes", &check.touched),
         ("It closes", &check.settled),
     ];

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use docket_proto::{
-    AddRepoParams, Error, ErrorCode, ForgetRepoParams, KnownRepo, Repos, ReposParams, Result,
+    AddRepoParams, Error, ErrorCode, ForgetRepoParams, KnownRepo, Repos, ReposParams, Result, age,
 };
 use jiff::Timestamp;
 
 use super::Context;
 use crate::terminal::table::{self, Fit};
 use crate::terminal::{self, ALARM, BOLD, DIM, PLACE, PLAIN, Screen};
-use crate::{Status, connection, wording};
+use crate::{Status, connection};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -86,9 +86,7 @@ fn describe(screen: &mut Screen, all: &[KnownRepo]) {
             true => (PLACE, it.root.display().to_string()),
             false => (ALARM, format!("{} (gone)", it.root.display())),
         };
-        let age = synced.map_or("never".into(), |then| {
-            format!("{} ago", wording::short_age(then, Timestamp::now()))
-        });
+        let age = synced.map_or("never".into(), |then| age(then, Timestamp::now()));
         vec![(BOLD, it.name.clone()), clone, (PLAIN, pulls.unwrap_or_default()), (DIM, age)]
     });
     let columns = [

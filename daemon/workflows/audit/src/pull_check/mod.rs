@@ -4,9 +4,7 @@ mod change;
 mod comment;
 
 use docket_core::job::Job;
-use docket_proto::{
-    Classification, Confidence, Error, Finding, JudgedBy, PullCheck, PullParams, Result,
-};
+use docket_proto::{Classification, Confidence, Error, JudgedBy, PullCheck, PullParams, Result};
 use docket_reviews::github::{self, Branches, Client};
 use docket_reviews::repository;
 
@@ -35,11 +33,10 @@ pub fn check(job: &Job, params: &PullParams) -> Result<PullCheck> {
     (answer.pr, answer.title, answer.url) = (pull.number, pull.title.clone(), pull.url.clone());
     answer.coverage = view.collection.coverage();
 
-    let is_put_off = |it: &Finding| {
-        it.classification == Classification::Valid && it.confidence != Confidence::Low
-    };
-    answer.deferred =
-        indexed.of_pull(pull.number)?.into_iter().map(|it| it.finding).filter(is_put_off).collect();
+    let own = indexed.of_pull(pull.number)?.into_iter().map(|it| it.finding);
+    (answer.possible, answer.deferred) = own
+        .filter(|it| it.classification == Classification::Valid)
+        .partition(|it| it.confidence == Confidence::Low);
     let untracked =
         answer.deferred.iter().filter(|it| it.ticket.is_none() && it.judged_by != JudgedBy::Person);
     answer.untracked = untracked.map(|it| it.id.clone()).collect();

@@ -186,7 +186,7 @@ impl Triage {
                 line,
                 &passage.text,
                 &passage.turn,
-                reported.or_else(|| passage.judge())?,
+                reported.or_else(|| passage.judge(body.is_description()))?,
             ))
         });
         found.collect()

@@ -20,6 +20,7 @@ use super::{point, request};
 
 /// How many sentences before a deferral may name its change. One after it may too.
 const SENTENCES_BEFORE: usize = 2;
+const VAGUE_SUBJECTS: &[&str] = &["this", "that", "these", "it", "there", "i", "we", "more"];
 
 /// A paragraph or a list's entry.
 pub struct Passage<'a> {
@@ -55,20 +56,32 @@ impl<'a> Passage<'a> {
     }
 
     /// Why it is listed, if it puts work off.
-    pub fn judge(&self) -> Option<Judgement<'a>> {
-        let judgement = judge(&self.turn, self.points_elsewhere)?;
+    pub fn judge(&self, in_description: bool) -> Option<Judgement<'a>> {
+        let is_announced = in_description && self.turn.statements.iter().any(announces_work);
+        let judgement = judge(&self.turn, self.points_elsewhere || is_announced)?;
         // With no code to look at, what cannot be put in a title cannot be acted on.
         let turns = std::slice::from_ref(&self.turn);
         let has_point = || {
             point::find(&prose::sentences(&self.text), turns, &judgement, None, |_| true).is_some()
         };
-        let is_sure = judgement.confidence != Confidence::Low && has_point();
+        let is_sure = judgement.confidence != Confidence::Low && (is_announced || has_point());
         Some(if is_sure { judgement } else { judgement.at_most(Confidence::Low) })
     }
 }
 
-/// `points_elsewhere` says that the change may be in a quote above the passage, or a list below.
-fn judge<'a>(turn: &Turn<'a>, points_elsewhere: bool) -> Option<Judgement<'a>> {
+/// "Retry handling is left for a follow-up": in a description, whatever is named so is work.
+fn announces_work(said: &Statement) -> bool {
+    let words = said.sentence.words.iter().map(|it| &*it.text);
+    let subject = words.take_while(|it| !["is", "are", "will"].contains(it)).count();
+    let opens_vaguely = said.sentence.words.first().is_none_or(|it| it.is_any(VAGUE_SUBJECTS));
+    said.cues.name_a_place()
+        && !said.cues.has(Cue::Past)
+        && !opens_vaguely
+        && (1..said.sentence.words.len()).contains(&subject)
+}
+
+/// `is_named` says that the change is known to be named, if only in a quote above or a list below.
+fn judge<'a>(turn: &Turn<'a>, is_named: bool) -> Option<Judgement<'a>> {
     let turns = std::slice::from_ref(turn);
     let leads = features::leads(turns);
     let (lead, confidence) = Model::embedded().best(&leads)?;
@@ -78,7 +91,7 @@ fn judge<'a>(turn: &Turn<'a>, points_elsewhere: bool) -> Option<Judgement<'a>> {
         return None;
     }
     let has = |feature| lead.features.contains(&feature);
-    let is_concrete = points_elsewhere || names_a_change(&turn.statements, lead.statement);
+    let is_concrete = is_named || names_a_change(&turn.statements, lead.statement);
     // With no replies to go by, "later" and "after the release" are mostly small talk.
     let is_placed = statement.cues.name_a_place()
         || statement.cues.has(Cue::NotThisPull)

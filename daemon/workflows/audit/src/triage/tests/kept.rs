@@ -135,3 +135,19 @@ fn a_short_answer_may_put_off_a_long_item() {
         discussed(&[("reviewer", item), ("author", "## Deferred\n\n- Give the upload a timeout")]);
     assert_eq!(owed(&pull).len(), 1);
 }
+
+#[test]
+fn what_a_description_leaves_for_a_follow_up_is_owed() {
+    let is_owed = |body: &str| {
+        let found = triage(&Pull { body: body.into(), ..pull(Vec::new()) });
+        is_sure(&found.into_iter().next())
+    };
+    let promises = [
+        "Adds the message. Retry handling is left for a follow-up.",
+        "Fixes #12. The same for CHECK_ERROR is left for a follow-up.",
+        "Adds the message.\n\nTests for the error path will come in a follow-up PR.",
+    ];
+    assert_all(&promises, is_owed);
+    let others = ["This is a follow-up to #12.", "The retry was added in a follow-up."];
+    assert_all(&others, |body| !is_owed(body));
+}
