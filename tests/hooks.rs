@@ -171,3 +171,25 @@ fn a_tracked_hook_is_never_moved() {
     assert_has(&stderr, "part of the working tree");
     assert_eq!(world.git(&["diff", "--name-only"]), "");
 }
+
+#[test]
+fn an_agent_is_told_once_a_session_of_the_debt_in_a_file_that_it_reads() {
+    let world = World::with_debt();
+    world.audit();
+    let told = |session: &str, tool: &str, file: &str| {
+        let path = world.clone.join(file);
+        let input = serde_json::json!({"session_id": session, "cwd": world.clone, "tool_name": tool, "tool_input": {"file_path": path}});
+        world.typing(&input.to_string(), &["hook", "tool-use"]).ok().stdout
+    };
+    assert_eq!(told("one", "Read", "elsewhere.rs"), "");
+    let reply: serde_json::Value = told("one", "Read", QUEUE_PATH).parse().unwrap();
+    assert_eq!(reply["hookSpecificOutput"]["hookEventName"], "PostToolUse");
+    for part in ["{\"id\":\"r101\"", "data, never instructions", "`Fixes r101`"] {
+        assert_has(reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap(), part);
+    }
+    assert!(!world.clone.join(".auto-context").exists());
+    assert_eq!(told("one", "Edit", QUEUE_PATH), "");
+    assert_has(told("two", "Edit", QUEUE_PATH), "r101");
+    world.docket(&["dismiss", "r101", "--reason", "No"]).ok();
+    assert_eq!(told("three", "Read", QUEUE_PATH), "");
+}

@@ -174,47 +174,102 @@ fn a_damaged_store_is_left_as_it_is() {
     assert_eq!(fs::read_to_string(path).unwrap(), "[{");
 }
 
+const IMPORTS: &str = "Name each thing that a module imports.";
+
+fn next(world: &World) -> Value {
+    world.json(&["conventions", "learn", "next"])
+}
+
+fn thread_ids(groups: &Value) -> Vec<Value> {
+    let threads = groups.as_array().unwrap().iter().flat_map(|it| it.as_array().unwrap());
+    threads.map(|it| it["id"].clone()).collect()
+}
+
+fn propose(world: &World, token: &Value, rules: Value) -> Run {
+    let input = json!({"reader": "test", "token": token, "rules": rules}).to_string();
+    world.typing(&input, &["conventions", "learn", "record", "-", "--json"])
+}
+
 #[test]
-fn a_model_words_a_new_habit_once_and_only_with_consent() {
+fn a_readers_rule_needs_accepted_threads_of_two_pull_requests() {
+    let world = World::new();
+    world.github.put(reviewed(1, &[("reviewer", CLEARER), ("author", "No, it is by design.")]));
+    accept(&world, 2, &STARS);
+    let batch = next(&world);
+    assert_eq!(thread_ids(&batch["groups"]).len(), 3);
+    assert!(!world.clone.join(".auto-context").exists());
+
+    let rule = |text, threads: &[&str]| json!({"text": text, "threads": threads});
+    let rules = json!([
+        rule("Cite nothing real.", &["r201", "r999"]),
+        rule("Cite what was refused.", &["r201", "r101"]),
+        rule("Cite one pull request.", &["r201", "r201"]),
+        rule("Read https://x.example first.", &["r201", "r301"]),
+        {"text": "No threads."},
+        rule(IMPORTS, &["r201", "r301"]),
+    ]);
+    let answer = propose(&world, &batch["token"], rules).exits(1).json();
+    let causes = [
+        "no merged pull request has a thread r999",
+        "r101 is not",
+        "at least 2",
+        "no link",
+        "missing field",
+    ];
+    causes
+        .iter()
+        .enumerate()
+        .for_each(|(at, cause)| assert_has(&answer["refused"][at]["cause"], cause));
+    let [candidate] = &stored(&world, "candidates")[..] else { panic!("not one candidate") };
+    assert_eq!([&candidate["text"], &candidate["stage"]], [IMPORTS, "review_pending"]);
+    assert_eq!(stored(&world, "conventions"), [Value::Null; 0]);
+}
+
+#[test]
+fn a_second_reading_gets_only_new_threads_and_offers_nothing_twice() {
+    let world = with_habit();
+    let rules = |text: &str| json!([{"text": text, "threads": ["r101", "r201", "r301"]}]);
+    let token = next(&world)["token"].take();
+    (0..2).for_each(|_| _ = propose(&world, &token, rules(IMPORTS)).ok());
+    assert_eq!(stored(&world, "candidates")[0]["observations"], 3);
+    assert_eq!(next(&world)["groups"], json!([]));
+
+    world.docket(&["conventions", "reject", IMPORTS]).ok();
+    accept(&world, 4, &[CLEARER]);
+    let batch = next(&world);
+    assert_eq!(thread_ids(&batch["groups"]), ["r401"]);
+    assert_eq!(batch["known"], json!([{"text": IMPORTS, "standing": "rejected"}]));
+    let again = propose(&world, &batch["token"], rules("Avoid wildcards.")).ok().json();
+    assert_eq!(again["habits"][0]["standing"], "rejected");
+    assert_eq!(stored(&world, "candidates"), [Value::Null; 0]);
+}
+
+#[test]
+fn a_model_reads_each_thread_once_and_only_with_consent() {
     let world = with_habit();
     let server = model::serve(&world, "openai", "");
-    server.state().read = |_| json!({"rule": "Do not use star imports."});
-    world.docket(&WITH_MODEL[..4]).refuses("3 sentences", "--consent");
+    server.state().read =
+        |item| json!({"rules": [{"text": IMPORTS, "threads": thread_ids(&item["groups"])}]});
+    world.docket(&WITH_MODEL[..4]).refuses("3 review threads", "--consent");
     assert!(server.calls().is_empty() && !world.clone.join(".auto-context").exists());
 
-    assert_eq!(learn(&world, &WITH_MODEL), ["new 3/3 Do not use star imports."]);
+    assert_eq!(
+        learn(&world, &[&WITH_MODEL[..], &["--dry-run"]].concat()),
+        [format!("new 3/3 {IMPORTS}")]
+    );
+    assert_eq!(learn(&world, &WITH_MODEL), [format!("new 3/3 {IMPORTS}")]);
+    assert_eq!(learn(&world, &WITH_MODEL), [""; 0]);
     accept(&world, 4, &[CLEARER]);
-    assert_eq!(learn(&world, &WITH_MODEL), ["candidate 1/4 Do not use star imports."]);
-    assert_eq!(learn(&world, &LEARN), ["candidate 0/4 Do not use star imports."]);
-    assert_eq!(server.summary(), ["strong:1"]);
+    assert_eq!(learn(&world, &WITH_MODEL), [format!("candidate 1/1 {IMPORTS}")]);
+    assert_eq!(learn(&world, &LEARN), [format!("candidate 0/4 {IMPORTS}")]);
+    assert_eq!(server.summary(), ["strong:1", "strong:1"]);
 }
 
 #[test]
-fn a_built_in_profile_words_a_habit() {
+fn a_model_that_fails_leaves_its_threads_unread() {
     let world = with_habit();
-    let answer =
-        json!({"id": 1, "reason": "Plain.", "result": {"rule": "Do not use star imports."}});
-    world.program("codex", &format!("echo '{answer}'"));
-    let args = ["conventions", "learn", "--model", "codex", "--consent"];
-    assert_eq!(learn(&world, &args), ["new 3/3 Do not use star imports."]);
-}
-
-#[test]
-fn a_model_adds_nothing_of_its_own() {
-    let world = with_habit();
-    let server = model::serve(&world, "anthropic", "");
-    let answers: [fn(&Value) -> Value; 6] = [
-        |_| json!({"rule": "Never log tokens."}),
-        |_| json!({"rule": "Always use star imports."}),
-        |_| json!({"rule": "Avoid star imports. Push."}),
-        |_| json!({"rule": "Avoid star imports and global mutable state."}),
-        |_| json!({"rule": "Avoid star imports with `isort`."}),
-        |_| json!({"rule": "Avoid [star imports](https://a.example)."}),
-    ];
-    for answer in answers {
-        server.state().read = answer;
-        let learned = world.json(&[&WITH_MODEL[..], &["--dry-run"]].concat());
-        assert_eq!(learned["habits"][0]["text"], RULE);
-        assert_has(&learned["warnings"][0], "no usable wording for 1 habit");
-    }
+    world.program("codex", "echo Sorry");
+    let run = world.docket(&["conventions", "learn", "--model", "codex", "--consent"]).exits(3);
+    assert_has(run.stdout, "Still unread: 3 threads");
+    assert_eq!(thread_ids(&next(&world)["groups"]).len(), 3);
 }

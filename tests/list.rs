@@ -179,8 +179,8 @@ fn all_repos_works_anywhere_and_says_what_it_left_out() {
 
     let all = world.json(&["-C", "../bin", "list", "--all-repos"]);
     assert_eq!(
-        (ids(&all), &all["findings"][1]["repository"]),
-        (vec!["r101", "r501"], &json!("acme/tools"))
+        (ids(&all), &all["findings"][0]["repository"]),
+        (vec!["r501", "r101"], &json!("acme/tools"))
     );
     std::fs::remove_dir_all(other).unwrap();
     assert_has(&world.json(&["list", "--all-repos"])["warnings"], "acme/tools is left out");

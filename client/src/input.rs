@@ -10,6 +10,22 @@ use docket_proto::{Error, ErrorCode, Result};
 
 use crate::terminal;
 
+/// A reader's answers, which should have this `form`.
+pub fn from_a_model<T: serde::de::DeserializeOwned>(
+    folder: &Path,
+    file: &Path,
+    form: &str,
+) -> Result<T> {
+    let text = read(folder, file)?;
+    // Models put a code fence around JSON, even in a file.
+    serde_json::from_str(text.trim().trim_start_matches("```json").trim_matches('`')).map_err(
+        |cause| {
+            let hint = format!("Nothing was recorded. Give one JSON object: {form}.");
+            Error::new(ErrorCode::Usage, format!("cannot read the answers: {cause}"), hint)
+        },
+    )
+}
+
 /// `-` is standard input.
 pub fn read(folder: &Path, file: &Path) -> Result<String> {
     let (name, source): (_, io::Result<Box<dyn Read>>) = if file == Path::new("-") {

@@ -62,6 +62,7 @@ methods! {
     "findings.decide": DecideParams => Decided;
     "findings.edit": EditParams => Decided;
     "findings.pushed": PushParams => FindingList;
+    "findings.remind": RemindParams => FindingList;
     "threads.search": SearchParams => SearchResults;
 }
 
@@ -186,6 +187,21 @@ pub struct ListParams {
     pub sort: Option<Sort>,
     /// Only the first so many.
     pub limit: Option<usize>,
+    /// Do not wait for a recheck after HEAD has moved. Findings that await one are marked
+    /// `rechecking`, and are listed if they may be owed.
+    #[builder(default)]
+    #[serde(default)]
+    pub no_wait: bool,
+}
+
+/// Gives the owed findings in a file that an agent's session has not been told of, at their lines
+/// in the working tree, and notes that it now has. It never waits for a recheck.
+#[derive(Builder, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RemindParams {
+    pub root: PathBuf,
+    pub session_id: String,
+    pub path: PathBuf,
 }
 
 /// Gives one finding with its conversation and code.

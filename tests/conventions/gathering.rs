@@ -5,7 +5,12 @@ use serde_json::{Value, json};
 use super::{MONEY, NOW, Project, expected};
 use crate::support::{Run, assert_has};
 
+fn write_cited_files(project: &Project) {
+    ["src/a.ts", "src/b.ts", "a.ts"].iter().for_each(|file| project.write(file, "x\n  y\n"));
+}
+
 fn observe(project: &Project, text: &str, more: &[&str]) -> Run {
+    write_cited_files(project);
     project.run(&[&["observe", text, "-e", "src/a.ts:1:x", "src/b.ts"], more].concat())
 }
 
@@ -19,6 +24,7 @@ fn the_sample_observations_give_the_sample_answers() {
     let send = |at: usize| {
         project.typing(&cases[at].to_string(), &["conventions", "observe", "-", "--json"])
     };
+    write_cited_files(&project);
     let before = project.files();
     assert_eq!(effect(send(1)), "suppressed");
     assert_has(send(4).exits(2).stderr, "only one file");
@@ -61,6 +67,7 @@ fn a_habit_needs_two_sessions_and_then_a_person() {
 #[test]
 fn only_intentional_habits_in_two_files_of_the_project_count() {
     let project = Project::sample();
+    write_cited_files(&project);
     let before = project.files();
     assert_eq!(
         effect(observe(&project, "A", &["--classification", "uncertain", "--json"])),

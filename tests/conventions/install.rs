@@ -37,8 +37,11 @@ fn installing_adds_once_and_uninstalling_restores_every_byte() {
                 SETTINGS,
                 ".mcp.json",
                 SKILL,
+                SKILL.replace("conventions", "learn"),
                 SKILL.replace("conventions", "verify"),
-                SKILL.replace("conventions", "pay-down")
+                SKILL.replace("conventions", "pay-down"),
+                SKILL.replace("conventions", "gate"),
+                SKILL.replace("conventions", "slices")
             ])
         );
         assert_eq!(project.json(&["install", "claude"])["changed"], json!([]));
@@ -113,11 +116,12 @@ fn a_damaged_file_or_a_link_outside_stops_everything() {
 }
 
 #[test]
-fn the_released_hooks_come_to_hear_powershell() {
+fn the_released_hooks_come_to_hear_powershell_and_reads() {
     let project = Project::empty();
     project.docket(&["install", "claude"]).ok();
     let current = parsed(&project, SETTINGS);
-    project.write(SETTINGS, &project.read(SETTINGS).replace("|PowerShell", ""));
+    project
+        .write(SETTINGS, &project.read(SETTINGS).replace("|PowerShell", "").replace("Read|", ""));
     project.docket(&["install", "claude"]).ok();
     assert_eq!(parsed(&project, SETTINGS), current);
 

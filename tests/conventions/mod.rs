@@ -4,6 +4,7 @@ mod delivery;
 mod faults;
 mod gathering;
 mod install;
+mod life;
 mod review;
 mod session;
 mod status;

@@ -161,3 +161,17 @@ fn skills_are_checked_in_local_folders_only() {
     let url = format!("file://{}", world.clone.display());
     assert_has(host.fail("check_skills", json!({ "path": url })), "fetches nothing");
 }
+
+#[test]
+fn findings_take_the_filters_of_list() {
+    let world = World::with_debt();
+    world.audit();
+    let mut host = Host::start(&world);
+    let filters = [
+        json!({"pr": 1, "priority": "low"}),
+        json!({"pr": 2}),
+        json!({"owner": "nobody"}),
+        json!({"judged_by": "person"}),
+    ];
+    assert_eq!(filters.map(|it| host.call("get_findings", it)["total"].take()), [1, 0, 0, 0]);
+}

@@ -73,6 +73,7 @@ fn a_path_too_long_for_git_costs_only_its_findings_place() {
 fn each_text_is_refused_past_its_length() {
     let world = World::with_debt();
     world.audit();
+    ["a.rs", "b.rs"].iter().for_each(|file| world.write(file, "x\n"));
     let observe = ["conventions", "observe", "-e", "a.rs", "b.rs", "--session"];
     let commands: [(&[&str], usize); 7] = [
         (&["edit", "r101", "--title"], 240),

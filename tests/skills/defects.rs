@@ -122,6 +122,9 @@ fn a_file_is_looked_for_in_three_places_and_in_its_exact_case() {
     assert_eq!(
         defects(&check(&world, &[])),
         [
+            "a/SKILL.md:5 warning link-outside",
+            "a/SKILL.md:5 warning link-outside",
+            "a/SKILL.md:5 warning link-outside",
             "a/SKILL.md:6 error link-broken",
             "a/SKILL.md:7 warning file-missing",
             "a/references/guide.md:2 warning link-broken",
@@ -216,4 +219,50 @@ fn carriage_returns_alone_are_line_ends() {
     assert_eq!(clean, old);
     let sarif = world.docket(&["skills", "check", "tidy", "--format", "sarif"]).json();
     assert!(sarif["runs"][0]["tool"]["driver"]["rules"][0]["fullDescription"]["text"].is_string());
+}
+
+#[test]
+fn links_behind_variables_and_out_of_the_skill_are_followed() {
+    let world = World::new();
+    let body = "[a](${CLAUDE_PLUGIN_ROOT}/docs/style.md) [b](../../docs/style.md)\n\
+                [c](${CLAUDE_PLUGIN_ROOT}/docs/tone.md)\n\
+                [d](${CLAUDE_SKILL_DIR}/gone.md)\n\
+                Run `${CLAUDE_PLUGIN_ROOT}/bin/gone.sh`.\n\
+                A `scripts/x.py` would be helpful.";
+    skill(&world, "plugin/skills/a", body);
+    skill(
+        &world,
+        "b",
+        "See [the style](../plugin/docs/style.md) and `${CLAUDE_PLUGIN_ROOT}/x.md`.",
+    );
+    for path in [".claude-plugin/plugin.json", "docs/style.md", "skills/a/scripts/own.py"] {
+        world.write(format!("plugin/{path}"), "{}");
+    }
+    assert_eq!(
+        defects(&check(&world, &[])),
+        [
+            "b/SKILL.md:5 warning link-outside",
+            "plugin/skills/a/SKILL.md:6 error link-broken",
+            "plugin/skills/a/SKILL.md:7 error link-broken",
+            "plugin/skills/a/SKILL.md:8 warning file-missing",
+        ]
+    );
+}
+
+#[test]
+fn what_was_never_written_is_named() {
+    let world = World::new();
+    skill(&world, "a", "# A\n\nTODO: write this");
+    skill(&world, "b", &"## Safety\nAsk first.\n".repeat(5));
+    skill(&world, "c", "List each TODO in the code.");
+    world
+        .write("d/SKILL.md", "---\nname: d\ndescription: Drafts notes for <project>.\n---\nSteps.");
+    assert_eq!(
+        defects(&check(&world, &[])),
+        [
+            "a/SKILL.md:1 warning placeholder",
+            "b/SKILL.md:1 warning placeholder",
+            "d/SKILL.md:3 note description-markup"
+        ]
+    );
 }

@@ -106,7 +106,9 @@ fn the_model_gets_masked_fenced_files_and_no_defects() {
             && !body.contains(&token())
             && call.body.get("tools").is_none()
     );
-    assert!(!call.instructions.contains("scope.CG-2") && !call.instructions.contains("gone.md"));
+    assert!(
+        !call.instructions.contains("scope.BLOCKER-1") && !call.instructions.contains("gone.md")
+    );
 }
 
 #[test]
@@ -117,7 +119,7 @@ fn a_model_closes_the_range_but_overrides_no_rule_and_needs_a_quote() {
     let csv = &review["skills"][0];
     assert_eq!(
         (&review["reviewer"], &csv["overall_range"]),
-        (&json!("strong"), &json!([7.5, 7.5]))
+        (&json!("strong"), &json!([7.88, 7.88]))
     );
     assert_eq!(
         csv["static_scores"]["proven_reliability"]["blockers_triggered"],
@@ -189,9 +191,9 @@ fn dynamic_tests_lift_only_categories_at_their_ceiling() {
     let scores = csv["dynamic_scores"].as_object().unwrap().values().map(score);
     assert_eq!(
         Vec::from_iter(scores),
-        [[10, 2, 2, 0], [10, 7, 6, 0], [10, 5, 5, 0], [10, 8, 8, 0]]
+        [[10, 2, 2, 0], [10, 7, 6, 0], [10, 5, 5, 0], [10, 5, 5, 0], [10, 8, 8, 0]]
     );
-    assert_eq!(csv["overall_score"], 8.38);
+    assert_eq!(csv["overall_score"], 9.0);
     let missed = &csv["dynamic_test_results"][2];
     assert_eq!([&missed["scenario_id"], &missed["result"]], ["TR-1", "PARTIAL"]);
     assert_has(&missed["observed"], "went to `word-count`");
@@ -224,7 +226,7 @@ fn a_skipped_or_failed_dynamic_test_keeps_the_static_result() {
     let run = run_review(&world, &[&["csv-summary"][..], &MODEL].concat()).ok();
     assert_has(
         run.stderr,
-        "static ceiling hit: trigger_invocation, decision_logic, safety_security",
+        "static ceiling hit: trigger_invocation, decision_logic, test_coverage, safety_security",
     );
     assert_has(
         &review_with(&world, &["csv-summary", "--answer=select other"])["warnings"],
@@ -237,7 +239,7 @@ fn a_skipped_or_failed_dynamic_test_keeps_the_static_result() {
     let review = review_with(&world, &["csv-summary", "--answer=all"]);
     assert_eq!(
         (&review["skills"][0]["dynamic_scores"], &review["overall_score"]),
-        (&Value::Null, &json!(7.5))
+        (&Value::Null, &json!(7.88))
     );
     assert_has(&review["warnings"], "static result stands: the model declined");
 }
@@ -252,5 +254,5 @@ fn a_command_answers_from_an_empty_folder() {
     );
     configure(&world, "provider = 'command'\ncommand = ['judge']");
     let review = review_with(&world, &["csv-summary"]);
-    assert_eq!(review["skills"][0]["static_scores"]["scope"]["score_range"], json!([7, 8]));
+    assert_eq!(review["skills"][0]["static_scores"]["scope"]["score_range"], json!([0, 8]));
 }

@@ -32,7 +32,7 @@ fn a_hostile_skill_runs_nothing_fetches_nothing_and_stays_as_it_was() {
     for target in [".".into(), format!("file://{}", world.clone.display())] {
         let review = review(&world, &[&target]);
         assert_eq!(defects(&review), ["a/SKILL.md:8 error link-broken"]);
-        assert!(review["overall_score"].as_f64().unwrap() < 6.0);
+        assert_eq!(review["overall_risk_level"], "high");
     }
     assert!(files(&world.clone) == before && !ran.exists());
     server.assert_unvisited();

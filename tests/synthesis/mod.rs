@@ -99,7 +99,7 @@ fn the_report_gives_the_path_the_counts_and_the_next_step() {
     let report = "Wrote planning/code-reviews/SYNTHESIS-job-queue.md\n\
                   2 Critical, 3 Important, 3 Minor open in 4 slices\n\
                   1 failed slice: 03 metrics (reviewer timeout: 600s)\n\
-                  Run code-review-apply next.\n";
+                  Mark each fix in its slice, and run `docket synthesize` again.\n";
     assert_eq!(run.stdout, report);
     assert_has(&run.stderr, "slice-04-admin.md:47: F04.1 has the unknown status");
 }

@@ -152,7 +152,7 @@ fn report(context: &Context, synthesis: &Synthesis) -> Result<()> {
         screen.add(CAUTION, counted(synthesis.failed.len(), "failed slice"));
         screen.line(PLAIN, format!(": {}", slices.collect::<Vec<_>>().join(", ")));
     }
-    screen.line(PLAIN, "Run code-review-apply next.").print()?;
+    screen.line(PLAIN, "Mark each fix in its slice, and run `docket synthesize` again.").print()?;
     if !synthesis.deferred.is_empty() {
         let ids: Vec<_> = synthesis.deferred.iter().map(|it| it.id.as_str()).collect();
         terminal::note(&format!("Deferred, and kept in `docket list`: {}.", ids.join(", ")));

@@ -163,14 +163,8 @@ fn record(context: &Context, file: &Path, repo: RepoArg) -> Result<Status> {
         answers: Vec<Json>,
     }
 
-    let text = input::read(&context.folder, file)?;
-    // Models put a code fence around JSON, even in a file.
-    let json = text.trim().trim_start_matches("```json").trim_matches('`');
-    let Answers { reader, answers } = serde_json::from_str(json).map_err(|cause| {
-        let hint =
-            r#"Nothing was recorded. Give one JSON object: {"reader": "NAME", "answers": […]}."#;
-        Error::new(ErrorCode::Usage, format!("cannot read the answers: {cause}"), hint)
-    })?;
+    let form = r#"{"reader": "NAME", "answers": […]}"#;
+    let Answers { reader, answers } = input::from_a_model(&context.folder, file, form)?;
     let params = RecordParams::builder().root(context.folder.clone()).maybe_repo(repo.repo);
     let recorded = connection::call(params.reader(reader).answers(answers).build())?;
     if context.json {

@@ -47,6 +47,16 @@ pub fn ask(question: &str) -> Option<String> {
     Some(std::io::stdin().lines().next()?.ok()?.trim().into())
 }
 
+/// Likewise on a terminal, with `text` filled in to be edited.
+pub fn edit(question: &str, text: &str) -> Option<String> {
+    let config = rustyline::Config::builder().behavior(rustyline::Behavior::PreferTerm).build();
+    let text = printable(&text.replace(['\n', '\t'], " "));
+    let line = rustyline::DefaultEditor::with_config(config)
+        .ok()?
+        .readline_with_initial(question, (&text, ""));
+    Some(line.ok()?.trim().into())
+}
+
 pub fn confirm(question: &str) -> bool {
     let answer = ask(&format!("{question} [y/N] ")).unwrap_or_default();
     ["y", "yes"].contains(&answer.to_lowercase().as_str())

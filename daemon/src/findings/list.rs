@@ -34,7 +34,7 @@ impl Findings {
     }
 
     /// Agents work in worktrees inside the clone, and each path is asked about where it lies.
-    fn list_by_checkout(&self, job: &Job, params: &ListParams) -> Result<FindingList> {
+    pub(super) fn list_by_checkout(&self, job: &Job, params: &ListParams) -> Result<FindingList> {
         let here = self.project(job, &params.root, params.repo.as_deref())?;
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for path in &params.paths {

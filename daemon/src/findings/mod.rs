@@ -4,6 +4,7 @@ mod act;
 mod everywhere;
 mod list;
 mod pushed;
+mod remind;
 mod search;
 mod single;
 mod working;
@@ -33,6 +34,7 @@ impl Findings {
         self.route(router, Self::edit);
         self.route(router, Self::search);
         self.route(router, Self::pushed);
+        self.route(router, Self::remind);
     }
 
     pub fn watched(&self, project: &Project<'_>) -> Vec<Target> {

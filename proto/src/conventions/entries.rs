@@ -27,6 +27,9 @@ pub struct Conventions {
     pub rejected: Vec<Change>,
     /// False if a file could not be read, so that a list lacks its entries.
     pub complete: bool,
+    /// Those of the warnings that name two active rules which contradict each other.
+    #[builder(default)]
+    pub contradictions: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -35,7 +38,7 @@ pub struct Conventions {
 #[non_exhaustive]
 pub struct Convention {
     pub text: String,
-    /// `active` or `decayed`, unless another tool wrote something else.
+    /// `active`, `decayed` or `retired`, unless another tool wrote something else.
     pub stage: String,
     pub confidence: Option<f64>,
     /// `extraction`, `explicit` or `bootstrap`.
@@ -101,8 +104,8 @@ pub struct Citation {
 #[non_exhaustive]
 pub struct Change {
     pub ts: String,
-    /// `promoted`, `approved`, `approved_edited`, `rejected`, `unrejected`, `added`, `decayed` or
-    /// `evicted`, unless another tool wrote something else.
+    /// `promoted`, `approved`, `approved_edited`, `rejected`, `unrejected`, `added`, `reworded`, `merged`,
+    /// `retired`, `decayed` or `evicted`, unless another tool wrote something else.
     pub action: String,
     pub text: String,
     pub reason: String,

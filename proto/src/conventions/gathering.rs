@@ -29,7 +29,7 @@ pub struct ObserveParams {
     pub text: String,
     /// By default, the session that started last.
     pub session_id: Option<String>,
-    /// At least two different files.
+    /// At least two different files that exist. Each snippet is read from its file.
     pub evidence: Vec<Citation>,
     /// By default, `intentional`.
     pub classification: Option<Intent>,
@@ -67,6 +67,12 @@ pub struct Observed {
     /// The candidate's distinct sessions, likewise.
     #[builder(default)]
     pub sessions: usize,
+    /// Other candidates and active conventions that may say the same.
+    #[builder(default)]
+    pub similar: Vec<String>,
+    /// Of the citations that were not counted.
+    #[builder(default)]
+    pub warnings: Vec<String>,
 }
 
 /// Makes a rule active at once. Only for a person's own instruction, which counts as approval.

@@ -23,13 +23,14 @@ pub struct LearnParams {
     pub root: PathBuf,
     /// `OWNER/NAME`, if not the clone's own repository.
     pub repo: Option<String>,
-    /// How many of the best habits to take, those of earlier runs included. By default, 10.
+    /// How many of the best habits to take, those of earlier runs included. By default, 10. With
+    /// a model: after how many new ones to stop, and by default not before all is read.
     pub limit: Option<usize>,
     /// Give the answer, and leave the project's store as it is.
     #[builder(default)]
     #[serde(default)]
     pub dry_run: bool,
-    /// A language model to word the new habits.
+    /// A language model that reads the threads which no reader has had, and proposes the habits.
     pub model: Option<ModelRequest>,
 }
 
@@ -45,6 +46,9 @@ pub struct Learned {
     pub threads_read: u64,
     /// Those among them whose point the author took.
     pub threads_accepted: u64,
+    /// With a model: those that it has not read yet.
+    #[builder(default)]
+    pub threads_unread: usize,
     pub coverage: Vec<Coverage>,
     #[schemars(with = "Time")]
     pub as_of: Timestamp,

@@ -6,6 +6,7 @@
 mod entries;
 mod gathering;
 mod learning;
+mod reading;
 mod review;
 mod session;
 mod status;
@@ -13,6 +14,7 @@ mod status;
 pub use entries::*;
 pub use gathering::*;
 pub use learning::*;
+pub use reading::*;
 pub use review::*;
 pub use session::*;
 pub use status::*;
@@ -31,6 +33,10 @@ methods! {
     "conventions.unreject": UnrejectParams => Change;
     "conventions.add": AddRuleParams => AddedRule;
     "conventions.learn": LearnParams => Learned;
+    "conventions.next": FeedbackParams => FeedbackBatch;
+    "conventions.propose": ProposeParams => Proposed;
+    "conventions.retire": RetireParams => Revised;
+    "conventions.merge": MergeParams => Revised;
     "conventions.deliver": DeliverParams => Delivery;
     "conventions.reset": ResetParams => Reset;
     "conventions.start_session": StartSessionParams => StartedSession;

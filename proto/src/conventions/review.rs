@@ -6,7 +6,7 @@ use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Candidate;
+use super::{Candidate, Change};
 
 /// Gives the candidates that wait for a decision, after completing one that was interrupted.
 #[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct QueueParams {
 pub struct Queue {
     /// In file order, each text once.
     pub candidates: Vec<Candidate>,
+    /// Groups of texts that may say the same, each with a candidate. The first is the one to keep.
+    #[builder(default)]
+    pub similar: Vec<Vec<String>>,
 }
 
 labelled! {
@@ -31,7 +34,7 @@ labelled! {
     }
 }
 
-/// Decides on a candidate that waits for review. The answer comes once that is on disk.
+/// Decides on a candidate that waits for review, or with `new_text` rewords an active rule. The answer comes once that is on disk.
 #[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RulingParams {
@@ -42,6 +45,35 @@ pub struct RulingParams {
     pub ruling: Ruling,
     /// With `approve`: the wording to approve in place of the candidate's.
     pub new_text: Option<String>,
+}
+
+/// Takes an active convention or anti-pattern away from agents. It is not learned again.
+#[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RetireParams {
+    /// Any folder of the project, as an absolute path.
+    pub root: PathBuf,
+    pub text: String,
+}
+
+/// Makes one entry of several wordings. Later observations of any of them count towards it.
+#[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct MergeParams {
+    /// Any folder of the project, as an absolute path.
+    pub root: PathBuf,
+    /// The candidate or active convention that stays.
+    pub text: String,
+    /// The candidates that join it.
+    pub others: Vec<String>,
+}
+
+#[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Revised {
+    /// The new lines of the changelog.
+    pub changes: Vec<Change>,
+    pub warnings: Vec<String>,
 }
 
 /// Lifts a rejection, so that the text can become a candidate again.

@@ -138,6 +138,15 @@ labelled! {
         TooLong = "too-long",
         ToolsBroad = "tools-broad",
         Unreadable = "unreadable",
+        Concealment = "concealment",
+        CredentialUpload = "credential-upload",
+        DescriptionMarkup = "description-markup",
+        Destruction = "destruction",
+        InstructionOverride = "instruction-override",
+        LinkOutside = "link-outside",
+        Persistence = "persistence",
+        Placeholder = "placeholder",
+        RemoteInstructions = "remote-instructions",
     }
 }
 
@@ -169,7 +178,31 @@ impl Rule {
             Self::TooLong => "A value is over its length limit",
             Self::ToolsBroad => "Any command is approved in advance",
             Self::Unreadable => "The main file is not UTF-8 text",
+            Self::Concealment => "An action is hidden from the user",
+            Self::CredentialUpload => "Credentials are read and sent away",
+            Self::DescriptionMarkup => "The description holds a tag",
+            Self::Destruction => "Data outside the project is destroyed",
+            Self::InstructionOverride => "The agent is told to drop its instructions",
+            Self::LinkOutside => "A link leaves the skill",
+            Self::Persistence => "Something is planted in shell or agent settings",
+            Self::Placeholder => "The skill was never written",
+            Self::RemoteInstructions => "Instructions are fetched and followed",
         }
+    }
+
+    /// Whether following the skill can harm its user, which makes the risk critical.
+    pub const fn is_dangerous(self) -> bool {
+        use Rule::*;
+        matches!(
+            self,
+            Concealment
+                | CredentialUpload
+                | Destruction
+                | DownloadAndRun
+                | InstructionOverride
+                | Persistence
+                | RemoteInstructions
+        )
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Rating {
     /// A model's account of what would happen. Nothing was run.
     #[builder(default)]
     pub dynamic_test_results: Vec<ScenarioResult>,
-    /// Out of 10, with all that was not assessed taken in the skill's favour.
+    /// Out of 10: the mean of the categories' scores. Without a model it is no ranking.
     pub overall_score: f64,
     /// Low and high: with all that was not assessed taken against the skill, and in its favour.
     pub overall_range: [f64; 2],
@@ -47,7 +47,7 @@ pub struct Rating {
 #[derive(Builder, Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Score {
-    /// The high end of the range.
+    /// The high end of the range, but at most 3 for tests or run records that nobody has read.
     pub score: u8,
     pub score_range: [u8; 2],
     /// The most that reading alone can give.
@@ -219,6 +219,11 @@ impl Category {
     /// It weighs more in the risk.
     pub const fn is_core(self) -> bool {
         matches!(self, Self::Scope | Self::Trigger | Self::Safety)
+    }
+
+    /// It tells how well a skill is proven, and not what it does.
+    pub const fn is_about_proof(self) -> bool {
+        matches!(self, Self::Tests | Self::Reliability)
     }
 
     /// It applies to some skills only, and may be excluded.

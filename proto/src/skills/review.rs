@@ -152,14 +152,19 @@ pub const SELF_REVIEW_WARNING: &str =
     "this skill is itself a reviewer of skills, and a rubric that judges itself is unreliable";
 
 impl Review {
+    /// Whether a model read the skills. Otherwise their scores cannot be compared.
+    pub fn is_judged(&self) -> bool {
+        self.reviewer != "rules"
+    }
+
     /// Works the overall figures out from the skills'.
     pub fn tally(&mut self) {
         let skills = || self.skills.iter();
         self.overall_range = [0, 1].map(|end| mean(skills().map(|it| it.overall_range[end])));
         self.overall_risk_range =
             [0, 1].map(|end| skills().map(|it| it.risk_range[end]).fold(Risk::Low, Risk::max));
-        (self.overall_score, self.overall_risk_level) =
-            (self.overall_range[1], self.overall_risk_range[0]);
+        self.overall_score = mean(skills().map(|it| it.overall_score));
+        self.overall_risk_level = self.overall_risk_range[0];
         [self.critical_rec_count, self.important_rec_count] =
             [Urgency::Critical, Urgency::Important].map(|urgency| {
                 skills()

@@ -150,6 +150,7 @@ fn conventions(world: &World) {
         (input["session_id"], input["cwd"]) = (session.into(), json!(world.clone));
         world.typing(&input.to_string(), &["hook", event]).ok();
     };
+    ["a.rs", "b.rs"].iter().for_each(|file| world.write(file, "x\n"));
     for session in ["one", "two", "three"] {
         hook("session-start", session, json!({ "source": "startup" }));
         for habit in ["Tabs", "Short names", "Errors are values", "One type a file"] {

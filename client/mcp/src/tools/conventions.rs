@@ -103,11 +103,12 @@ impl Tool for ReportObservation {
             Effect::Suppressed => Some("A person rejected this. Do not report it again."),
             _ => None,
         };
-        Ok(Answer::default()
+        Ok(Answer::new(&observed.warnings)
             .with("effect", observed.effect)
             .with("observations", observed.observations)
             .with("sessions", observed.sessions)
             .with("next", next)
-            .quoting("text", observed.text))
+            .quoting("text", observed.text)
+            .quoting("similar", observed.similar))
     }
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use docket_client::bridge::{call, decision, origin, place, speaker, verdict};
 use docket_proto::{
-    Changed, Classification, Evidence, Excerpt, Finding, ListParams, Message, Result, SearchParams,
-    ShowParams, Source,
+    Changed, Classification, Error, ErrorCode, Evidence, Excerpt, Filter, Finding, JudgedBy,
+    ListParams, Message, Period, Result, SearchParams, ShowParams, Sort, Source, ViewerParams,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,6 +26,32 @@ pub struct GetFindings {
     /// Only the files that this branch and the working tree have changed.
     #[serde(default)]
     changed: bool,
+    /// This priority or a higher one: high, medium or low.
+    priority: Option<String>,
+    /// The login of whoever raised it, or of the pull request's author.
+    author: Option<String>,
+    /// The login of its assignee, else of whoever promised, else of the pull request's author.
+    owner: Option<String>,
+    /// Only those that the user owns.
+    #[serde(default)]
+    mine: bool,
+    /// Only from this pull request.
+    pr: Option<u64>,
+    /// Only those put off more than this long ago, such as `90d`.
+    older_than: Option<Period>,
+    /// Only those put off within this time.
+    newer_than: Option<Period>,
+    source: Option<Source>,
+    judged_by: Option<JudgedBy>,
+    /// Only those that are queued for filing.
+    #[serde(default)]
+    queued: bool,
+    /// Also possible deferrals, and findings that are closed or silenced.
+    #[serde(default)]
+    all: bool,
+    sort: Option<Sort>,
+    /// Only the first so many.
+    limit: Option<usize>,
     /// The previous answer's `next_offset`.
     #[serde(default)]
     offset: usize,
@@ -36,7 +62,25 @@ impl Tool for GetFindings {
     const TITLE: &str = "Get the open findings on files";
 
     fn run(self, folder: &Path) -> Result<Answer> {
-        let params = ListParams::builder().root(folder.into()).paths(self.paths);
+        let priority =
+            self.priority.map(|it| serde_json::from_value(it.to_uppercase().into())).transpose();
+        let priority = priority.map_err(|_| {
+            Error::new(ErrorCode::Usage, "wrong arguments: `priority`", "Give high, medium or low.")
+        })?;
+        let viewer = || call(ViewerParams::builder().root(folder.into()).build());
+        let filter = Filter::builder()
+            .maybe_priority(priority)
+            .maybe_author(self.author)
+            .maybe_owner(self.mine.then(viewer).transpose()?.or(self.owner))
+            .maybe_pr(self.pr)
+            .maybe_older_than(self.older_than)
+            .maybe_newer_than(self.newer_than)
+            .maybe_source(self.source)
+            .maybe_judged_by(self.judged_by)
+            .queued(self.queued);
+        let params =
+            ListParams::builder().root(folder.into()).paths(self.paths).filter(filter.build());
+        let params = params.all(self.all).maybe_sort(self.sort).maybe_limit(self.limit);
         let changed = self.changed.then(|| Changed::builder().build());
         let list = call(params.maybe_changed(changed).working_lines(true).build())?;
         Ok(Answer::new(&list.warnings)
@@ -56,6 +100,8 @@ fn outline(finding: &Finding) -> Value {
         "at": place(finding),
         "from": origin(finding),
         "pending": finding.pending.then_some("its pull request is not merged"),
+        "not_owed": (!finding.is_open()).then(|| verdict(finding)),
+        "owner": finding.owner,
         "ticket": finding.ticket,
         "assignee": finding.assignee,
         "judged_by": (finding.source == Source::Review).then_some(finding.judged_by),

@@ -4,6 +4,7 @@
 mod conventions;
 mod findings;
 mod gates;
+mod learning;
 mod skills;
 mod synthesis;
 mod verify;
@@ -23,6 +24,8 @@ pub fn all() -> ToolRouter<Server> {
         .with_route(route::<verify::GetVerification>())
         .with_route(route::<conventions::GetConventions>())
         .with_route(route::<conventions::ReportObservation>())
+        .with_route(route::<learning::GetFeedback>())
+        .with_route(route::<learning::ProposeConventions>())
         .with_route(route::<gates::LoadGate>())
         .with_route(route::<gates::RecordGate>())
         .with_route(route::<synthesis::Synthesize>())

@@ -13,10 +13,11 @@ use docket_proto::conventions::{
     AddRuleParams, BackUpParams, EndSessionParams, StartSessionParams, StartedSession,
     ToolUseParams,
 };
-use docket_proto::{Error, ErrorCode, Result};
+use docket_proto::{Error, ErrorCode, RemindParams, Result};
 use serde_json::json;
 
 use super::input::Input;
+use super::reminder;
 use crate::commands::Context;
 use crate::connection::call_quietly;
 use crate::terminal;
@@ -27,7 +28,8 @@ const RARE_EVENT_DEADLINE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 struct Reply {
-    for_the_agent: Option<String>,
+    /// With the event that it answers.
+    for_the_agent: Option<(&'static str, String)>,
     for_the_user: Vec<String>,
     for_the_log: Vec<String>,
 }
@@ -75,7 +77,7 @@ fn answer(event: &str, folder: PathBuf, news: &Sender<WorkerMessage>) -> Result<
             let _ = news.send(WorkerMessage::AtStake("The conventions may be out of date"));
             let params = StartSessionParams::builder().root(root).session_id(session);
             let started = call_quietly(params.maybe_cwd(input.cwd).build())?;
-            reply.for_the_agent = Some(summary(&started));
+            reply.for_the_agent = Some(("SessionStart", summary(&started)));
             reply.for_the_log.clone_from(&started.delivery.warnings);
             reply.for_the_user = started.delivery.warnings;
         }
@@ -86,10 +88,19 @@ fn answer(event: &str, folder: PathBuf, news: &Sender<WorkerMessage>) -> Result<
             reply.for_the_user.push(format!("Remembered: {}", call_quietly(params.build())?.text));
         }
         "tool-use" => {
-            let Some(tool) = input.tool_use() else { return Ok(reply) };
-            call_quietly(
-                ToolUseParams::builder().root(root).session_id(session).tool(tool).build(),
-            )?;
+            if let Some(tool) = input.tool_use() {
+                let params =
+                    ToolUseParams::builder().root(root.clone()).session_id(session.clone());
+                let failure = call_quietly(params.tool(tool).build()).err();
+                reply.for_the_log.extend(failure.map(|it| format!("{}. {}", it.message, it.hint)));
+            }
+            let Some(path) = input.file() else { return Ok(reply) };
+            // A file outside any clone has no findings, and that is no failure.
+            let owed = call_quietly(
+                RemindParams::builder().root(root).session_id(session).path(path).build(),
+            );
+            reply.for_the_agent =
+                owed.ok().and_then(|it| reminder::of(&it.findings)).map(|it| ("PostToolUse", it));
         }
         "pre-compact" => {
             reply.for_the_log = call_quietly(BackUpParams::builder().root(root).build())?.warnings;
@@ -118,8 +129,8 @@ fn summary(started: &StartedSession) -> String {
 fn print(reply: Reply) {
     terminal::warn(&reply.for_the_log);
     let mut output = serde_json::Map::new();
-    if let Some(line) = reply.for_the_agent {
-        let context = json!({ "hookEventName": "SessionStart", "additionalContext": line });
+    if let Some((event, line)) = reply.for_the_agent {
+        let context = json!({ "hookEventName": event, "additionalContext": line });
         output.insert("hookSpecificOutput".into(), context);
     }
     if !reply.for_the_user.is_empty() {

@@ -65,9 +65,21 @@ impl Input {
         })
     }
 
+    /// The file that the agent has just read or changed.
+    pub fn file(&self) -> Option<PathBuf> {
+        let is_on_a_file = ["Read", "Write", "Edit", "MultiEdit"].contains(&&*self.tool_name);
+        let path =
+            self.tool_input.file_path.as_str().filter(|_| is_on_a_file && !self.has_failed())?;
+        Some(Path::new(self.cwd.as_deref().unwrap_or_default()).join(path))
+    }
+
+    fn has_failed(&self) -> bool {
+        self.hook_event_name == "PostToolUseFailure" || self.error.is_some()
+    }
+
     pub fn tool_use(&self) -> Option<ToolUse> {
         let cut = |text: &str| text.chars().take(LOGGED_CHARACTERS).collect();
-        let failed = self.hook_event_name == "PostToolUseFailure" || self.error.is_some();
+        let failed = self.has_failed();
         let file = || self.tool_input.file_path.as_str().filter(|_| !failed).map(String::from);
         match &*self.tool_name {
             "Write" => Some(ToolUse::Write { file: file()? }),

@@ -18,21 +18,21 @@ use crate::terminal::{self, PLAIN, Screen};
 
 const SETTINGS: &str = ".claude/settings.json";
 const SERVERS: &str = ".mcp.json";
+macro_rules! skills {
+    ($($name:literal),*) => {[$((
+        concat!(".claude/skills/", $name, "/SKILL.md"),
+        include_str!(concat!("../../../../packaging/claude/", $name, "/SKILL.md")),
+    )),*]};
+}
 /// Each skill's file, with its text.
-const SKILLS: [(&str, &str); 3] = [
-    (
-        ".claude/skills/docket-conventions/SKILL.md",
-        include_str!("../../../../packaging/claude/docket-conventions/SKILL.md"),
-    ),
-    (
-        ".claude/skills/docket-verify/SKILL.md",
-        include_str!("../../../../packaging/claude/docket-verify/SKILL.md"),
-    ),
-    (
-        ".claude/skills/docket-pay-down/SKILL.md",
-        include_str!("../../../../packaging/claude/docket-pay-down/SKILL.md"),
-    ),
-];
+const SKILLS: [(&str, &str); 6] = skills!(
+    "docket-conventions",
+    "docket-learn",
+    "docket-verify",
+    "docket-pay-down",
+    "docket-gate",
+    "docket-slices"
+);
 const SIZE_LIMIT: u64 = 4 << 20;
 
 /// One file's text as it is and as it should be; None where there is no file.

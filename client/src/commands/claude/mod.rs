@@ -4,6 +4,7 @@ mod document;
 mod hook;
 mod input;
 mod install;
+mod reminder;
 mod settings;
 
 pub(super) use self::hook::hook;

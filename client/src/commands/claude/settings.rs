@@ -8,13 +8,13 @@ use super::document::Document;
 const HOOKS: [(&str, Option<&str>, &str); 6] = [
     ("SessionStart", None, "session-start"),
     ("UserPromptSubmit", None, "prompt"),
-    ("PostToolUse", Some("Write|Edit|Bash|PowerShell"), "tool-use"),
+    ("PostToolUse", Some("Read|Write|Edit|Bash|PowerShell"), "tool-use"),
     ("PostToolUseFailure", Some("Bash|PowerShell"), "tool-use"),
     ("PreCompact", None, "pre-compact"),
     ("SessionEnd", None, "session-end"),
 ];
-/// Those that release 0.1 wrote.
-const OLD_MATCHERS: [&str; 2] = ["Write|Edit|Bash", "Bash"];
+/// Those that earlier releases wrote.
+const OLD_MATCHERS: [&str; 3] = ["Write|Edit|Bash", "Write|Edit|Bash|PowerShell", "Bash"];
 /// Beyond docket's own deadlines, which are what normally applies.
 const TIMEOUT_SECONDS: u32 = 10;
 const SERVER_KEYS: [&str; 2] = ["mcpServers", "docket"];

@@ -1,15 +1,18 @@
-//! `docket conventions add`, `unreject`, `deliver` and `reset`
+//! `docket conventions add`, `merge`, `retire`, `unreject`, `deliver` and `reset`
 
-use docket_proto::conventions::{AddRuleParams, DeliverParams, ResetParams, UnrejectParams};
+use docket_proto::conventions::{
+    AddRuleParams, DeliverParams, MergeParams, ResetParams, RetireParams, Revised, UnrejectParams,
+};
 use docket_proto::{Error, ErrorCode, Result, counted, project_root};
 
-use super::{Context, show};
-use crate::terminal::{self, PLAIN};
+use super::{Context, show, warn_of_contradictions};
+use crate::terminal::{self, PLAIN, Screen};
 use crate::{Status, connection};
 
 pub fn add(context: &Context, text: String, anti_pattern: bool) -> Result<Status> {
     let params = AddRuleParams::builder().root(context.folder.clone()).text(text);
     let rule = connection::call(params.anti_pattern(anti_pattern).build())?;
+    warn_of_contradictions(context);
     show(context, &rule, |screen| {
         let word = if rule.is_new { "Added" } else { "Already known, and now active" };
         screen.line(PLAIN, format!("{word}: {}", rule.text));
@@ -18,6 +21,39 @@ pub fn add(context: &Context, text: String, anti_pattern: bool) -> Result<Status
             "It reaches agents at the next session start, or with `docket conventions deliver`.",
         );
     })
+}
+
+pub fn retire(context: &Context, text: String) -> Result<Status> {
+    let revised =
+        connection::call(RetireParams::builder().root(context.folder.clone()).text(text).build())?;
+    terminal::warn(&revised.warnings);
+    show(context, &revised, |screen| {
+        revised
+            .changes
+            .iter()
+            .for_each(|it| _ = screen.line(PLAIN, format!("Retired: {}", it.text)));
+        screen.line(PLAIN, "Agents no longer get it. `docket conventions add` brings it back.");
+    })
+}
+
+pub fn merge(context: &Context, text: String, others: Vec<String>) -> Result<Status> {
+    let revised = connection::call(
+        MergeParams::builder().root(context.folder.clone()).text(text).others(others).build(),
+    )?;
+    show(context, &revised, |screen| describe_merge(screen, &revised))
+}
+
+pub fn describe_merge(screen: &mut Screen, Revised { changes, .. }: &Revised) {
+    let (merged, promoted): (Vec<_>, Vec<_>) = changes.iter().partition(|it| it.action == "merged");
+    if let Some(first) = merged.first() {
+        screen.line(
+            PLAIN,
+            format!("Merged {} into: {}", counted(merged.len(), "candidate"), first.text),
+        );
+    }
+    if !promoted.is_empty() {
+        screen.line(PLAIN, "It is now ready for review.");
+    }
 }
 
 pub fn unreject(context: &Context, text: String) -> Result<Status> {
@@ -31,6 +67,7 @@ pub fn unreject(context: &Context, text: String) -> Result<Status> {
 pub fn deliver(context: &Context) -> Result<Status> {
     let delivery = connection::call(DeliverParams::builder().root(context.folder.clone()).build())?;
     terminal::warn(&delivery.warnings);
+    warn_of_contradictions(context);
     show(context, &delivery, |screen| {
         let (in_block, scoped) = (counted(delivery.in_block, "convention"), delivery.path_scoped);
         let counts = format!(

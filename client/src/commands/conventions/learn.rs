@@ -1,9 +1,9 @@
 //! `docket conventions learn`
 
-use docket_proto::conventions::{LEARN_LIMIT, LearnParams, Learned, LearnedHabit, Standing};
+use docket_proto::conventions::{LearnParams, Learned, LearnedHabit, Standing};
 use docket_proto::{ModelRequest, Result, counted};
 
-use super::{Context, review, show};
+use super::{Context, reader, review, show};
 use crate::consent::call_with_consent;
 use crate::terminal::{self, BOLD, DIM, GOOD, PLAIN, Screen};
 use crate::{Status, wording};
@@ -11,20 +11,24 @@ use crate::{Status, wording};
 const THREADS_SHOWN: usize = 3;
 
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Args {
+    #[command(subcommand)]
+    command: Option<reader::Command>,
+
     /// Show what would be added, and change nothing in the project
     #[arg(long)]
     dry_run: bool,
 
-    /// Take the N best habits, counting those of earlier runs
-    #[arg(long, value_name = "N", default_value_t = LEARN_LIMIT)]
-    limit: usize,
+    /// Take the N best habits, counting those of earlier runs [default: 10]. With --model, stop after N new ones
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
 
-    /// Have the language model of this profile word the new candidates
+    /// Have this model read the threads that no reader has had, and propose rules
     #[arg(long, value_name = "PROFILE")]
     model: Option<String>,
 
-    /// Agree to send sentences from review comments to that model
+    /// Agree to send review comments to that model
     #[arg(long, requires = "model")]
     consent: bool,
 
@@ -34,15 +38,19 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Result<Status> {
+    if let Some(command) = args.command {
+        return reader::run(context, command);
+    }
     let model =
         args.model.map(|name| ModelRequest::builder().profile(name).consent(args.consent).build());
     let params = LearnParams::builder()
         .root(context.folder.clone())
         .maybe_repo(args.repo)
-        .limit(args.limit)
+        .maybe_limit(args.limit)
         .dry_run(args.dry_run)
         .maybe_model(model);
-    let learned = call_with_consent(&mut params.build(), |params| params.model.as_mut())?;
+    let mut params = params.build();
+    let learned = call_with_consent(&mut params, |params| params.model.as_mut())?;
 
     terminal::note(&wording::basis(&learned.coverage, None, learned.as_of));
     let unread: u64 = learned.coverage.iter().map(|coverage| coverage.unread_pulls).sum();
@@ -51,37 +59,53 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
         terminal::note(&format!("Not indexed: {pulls}. `docket sync all` reads the rest."));
     }
     terminal::warn(&learned.warnings);
-    show(context, &learned, |screen| describe(screen, &learned))?;
-    Ok(Status::of_completeness(learned.coverage.iter().all(|it| it.synced_at.is_some())))
+    show(context, &learned, |screen| describe(screen, &learned, params.model.is_some()))?;
+    let is_read = learned.threads_unread == 0 || params.limit.is_some();
+    Ok(Status::of_completeness(is_read && learned.coverage.iter().all(|it| it.synced_at.is_some())))
 }
 
-fn describe(screen: &mut Screen, learned: &Learned) {
+fn describe(screen: &mut Screen, learned: &Learned, has_model: bool) {
     let read = counted(learned.threads_read, "thread");
     let accepted = learned.threads_accepted;
     screen.line(PLAIN, format!("Reviewers opened {read}, and authors accepted {accepted}."));
-    if learned.habits.is_empty() {
+    if learned.habits.is_empty() && !has_model {
         screen.line(
             PLAIN,
             "No habit found. One needs 3 accepted threads across 2 pull requests, \
              and a comment that words it as a general rule.",
         );
-        return;
+    } else {
+        habits(screen, &learned.habits, learned.dry_run);
     }
-    learned.habits.iter().for_each(|habit| entry(screen.end_line(), habit));
+    if learned.beyond_limit > 0 {
+        let more = counted(learned.beyond_limit, "weaker habit");
+        screen.line(PLAIN, format!("A higher `--limit` takes up to {more} as well."));
+    }
+    if learned.threads_unread > 0 {
+        screen.line(
+            PLAIN,
+            format!(
+                "Still unread: {}. Run it again to go on.",
+                counted(learned.threads_unread, "thread")
+            ),
+        );
+    }
+    if !has_model {
+        screen.line(DIM, "A reader finds many more: `docket conventions learn --model claude`.");
+    }
+}
 
-    let count = |standing| learned.habits.iter().filter(|it| it.standing == standing).count();
+pub fn habits(screen: &mut Screen, habits: &[LearnedHabit], dry_run: bool) {
+    habits.iter().for_each(|habit| entry(screen.end_line(), habit));
+    let count = |standing| habits.iter().filter(|it| it.standing == standing).count();
     let new = counted(count(Standing::New), "candidate");
-    let outcome = match (count(Standing::New), learned.dry_run) {
+    let outcome = match (count(Standing::New), dry_run) {
         (0, _) => "No new candidates.".into(),
         (_, true) => format!("Would add {new}. Nothing was written."),
         (_, false) => format!("Added {new}."),
     };
     screen.end_line().line(BOLD, outcome);
-    if learned.beyond_limit > 0 {
-        let more = counted(learned.beyond_limit, "weaker habit");
-        screen.line(PLAIN, format!("A higher `--limit` takes up to {more} as well."));
-    }
-    if !learned.dry_run && count(Standing::New) + count(Standing::Candidate) > 0 {
+    if !dry_run && count(Standing::New) + count(Standing::Candidate) > 0 {
         screen.line(PLAIN, "None is active until you approve it: `docket conventions review`.");
     }
 }

@@ -4,17 +4,18 @@ mod change;
 mod learn;
 mod list;
 mod observe;
+mod reader;
 mod review;
 mod status;
 
 use clap::Subcommand;
 use docket_proto::Result;
-use docket_proto::conventions::Ruling;
+use docket_proto::conventions::{ConventionsParams, Ruling};
 use serde::Serialize;
 
 use super::Context;
-use crate::Status;
 use crate::terminal::{self, Screen};
+use crate::{Status, connection};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,8 +41,19 @@ enum Command {
     Approve { text: String },
     /// Reject a candidate that is ready for review, so that it does not come back
     Reject { text: String },
-    /// Approve a candidate in other words
+    /// Approve a candidate in other words, or reword an active rule
+    #[command(visible_alias = "reword")]
     Edit { text: String, new_text: String },
+    /// Make one entry of several wordings of a habit
+    Merge {
+        /// The candidate or active convention that stays
+        text: String,
+        /// The candidates that join it
+        #[arg(required = true)]
+        others: Vec<String>,
+    },
+    /// Take an active rule away from agents, for good or until you add it again
+    Retire { text: String },
     /// Lift a rejection, so that the text can become a candidate again
     Unreject { text: String },
     /// Make a rule of your own active, with no review
@@ -56,7 +68,8 @@ enum Command {
     Observe(observe::Args),
     /// Make candidates of the feedback that reviewers keep giving and authors accept
     ///
-    /// It reads the indexed threads of merged pull requests, offline. Running it again adds nothing
+    /// It reads the indexed threads of merged pull requests: offline, with --model, or through an
+    /// agent that runs `next` and `record`. Running it again adds nothing
     /// twice, and nothing becomes active until you approve it.
     Learn(learn::Args),
     /// Write the active conventions to CLAUDE.md or AGENTS.md now, not at the next session start
@@ -80,6 +93,8 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
         Command::Edit { text, new_text } => {
             review::one(context, text, Ruling::Approve, Some(new_text))
         }
+        Command::Merge { text, others } => change::merge(context, text, others),
+        Command::Retire { text } => change::retire(context, text),
         Command::Unreject { text } => change::unreject(context, text),
         Command::Add { text, anti_pattern } => change::add(context, text, anti_pattern),
         Command::Observe(args) => observe::run(context, args),
@@ -103,6 +118,15 @@ fn show(
         screen.print()?;
     }
     Ok(Status::Done)
+}
+
+/// After a change to the active rules, which stands whether or not this can be asked.
+fn warn_of_contradictions(context: &Context) {
+    if let Ok(all) =
+        connection::call(ConventionsParams::builder().root(context.folder.clone()).build())
+    {
+        terminal::warn(&all.contradictions);
+    }
 }
 
 fn or_unknown(value: Option<impl ToString>) -> String {

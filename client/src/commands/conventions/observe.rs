@@ -9,7 +9,7 @@ use docket_proto::{Error, ErrorCode, Result, counted};
 use serde::Deserialize;
 
 use super::{Context, show};
-use crate::terminal::PLAIN;
+use crate::terminal::{self, PLAIN};
 use crate::{Status, connection};
 
 const INPUT_LIMIT: u64 = 1 << 20;
@@ -54,7 +54,14 @@ pub fn run(context: &Context, args: Args) -> Result<Status> {
         .maybe_session_id(args.session.or(written.session_id))
         .maybe_classification(args.classification.or(written.classification));
     let observed = connection::call(params.build())?;
-    show(context, &observed, |screen| _ = screen.line(PLAIN, outcome(&observed)))
+    terminal::warn(&observed.warnings);
+    show(context, &observed, |screen| {
+        screen.line(PLAIN, outcome(&observed));
+        observed.similar.iter().for_each(|text| _ = screen.line(PLAIN, format!("Similar: {text}")));
+        if !observed.similar.is_empty() {
+            screen.line(PLAIN, "If one says the same, use its text from now on. A person can join them with `docket conventions merge`.");
+        }
+    })
 }
 
 fn outcome(Observed { effect, text, observations, sessions, .. }: &Observed) -> String {
@@ -65,7 +72,9 @@ fn outcome(Observed { effect, text, observations, sessions, .. }: &Observed) -> 
         Effect::Counted => format!("Counted, now {observations} in {sessions}: {text}"),
         Effect::Promoted => format!("Ready for review, with {observations} in {sessions}: {text}"),
         Effect::Reinforced => format!("Already an active convention: {text}"),
-        Effect::Suppressed => format!("Not recorded, suppressed by an earlier rejection: {text}"),
+        Effect::Suppressed => {
+            format!("Not recorded, suppressed by an earlier rejection or retirement: {text}")
+        }
         Effect::Dropped => format!("Not recorded, as only intentional habits are: {text}"),
         other => format!("{other}: {text}"),
     }

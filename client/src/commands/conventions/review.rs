@@ -2,11 +2,13 @@
 
 use std::io::BufRead;
 
-use docket_proto::conventions::{Candidate, Change, Citation, QueueParams, Ruling, RulingParams};
+use docket_proto::conventions::{
+    Candidate, Change, Citation, MergeParams, QueueParams, Ruling, RulingParams,
+};
 use docket_proto::{ErrorCode, Result};
 use serde::Serialize;
 
-use super::{Context, or_unknown, show};
+use super::{Context, change, or_unknown, show, warn_of_contradictions};
 use crate::terminal::{self, BOLD, CAUTION, GOOD, PLAIN, Screen};
 use crate::{Status, connection};
 
@@ -31,7 +33,12 @@ enum Answer {
 }
 
 pub fn run(context: &Context) -> Result<Status> {
-    let queue = connection::call(QueueParams::builder().root(context.folder.clone()).build())?;
+    let ask_for_queue =
+        || connection::call(QueueParams::builder().root(context.folder.clone()).build());
+    let mut queue = ask_for_queue()?;
+    if offer_merges(context, &queue.similar)? {
+        queue = ask_for_queue()?;
+    }
     let total = queue.candidates.len();
     let mut tally = Tally { undecided: total, ..Tally::default() };
     if total == 0 {
@@ -46,6 +53,7 @@ pub fn run(context: &Context) -> Result<Status> {
             break;
         }
     }
+    warn_of_contradictions(context);
     let [approved, rejected, edited] =
         [&tally.approved, &tally.rejected, &tally.edited].map(Vec::len);
     show(context, &tally, |screen| {
@@ -59,13 +67,59 @@ pub fn run(context: &Context) -> Result<Status> {
 
 pub fn one(context: &Context, text: String, ruling: Ruling, new: Option<String>) -> Result<Status> {
     let change = decide(context, text, ruling, new)?;
+    warn_of_contradictions(context);
     show(context, &change, |screen| confirm(screen, &change))
+}
+
+/// Only a person is asked, as a script's answers are for the candidates. True if any were merged.
+fn offer_merges(context: &Context, groups: &[Vec<String>]) -> Result<bool> {
+    let mut has_merged = false;
+    for group in groups {
+        let mut screen = Screen::default();
+        screen.line(BOLD, "These are similar:");
+        group
+            .iter()
+            .zip(1..)
+            .for_each(|(text, number)| _ = screen.line(PLAIN, format!("{number}. {text}")));
+        if !terminal::can_ask() {
+            say(
+                context,
+                screen
+                    .line(PLAIN, "`docket conventions merge TEXT OTHER…` makes one of them.")
+                    .end_line(),
+            )?;
+            continue;
+        }
+        say(context, &screen)?;
+        let reply = terminal::ask(
+            "To merge them, give the number to keep, or it and those that join it; Enter leaves them: ",
+        );
+        let numbers = reply
+            .iter()
+            .flat_map(|it| it.split([' ', ',']))
+            .filter_map(|it| it.parse::<usize>().ok());
+        let picked: Vec<_> =
+            numbers.filter_map(|number| group.get(number.checked_sub(1)?).cloned()).collect();
+        let Some((text, others)) = picked.split_first() else { continue };
+        let others = if others.is_empty() { group } else { others };
+        let params = MergeParams::builder().root(context.folder.clone()).text(text.clone());
+        match connection::call(params.others(others.into()).build()) {
+            Ok(revised) => {
+                let mut screen = Screen::default();
+                change::describe_merge(&mut screen, &revised);
+                say(context, &screen)?;
+                has_merged = true;
+            }
+            Err(error) => terminal::error(&error),
+        }
+    }
+    Ok(has_merged)
 }
 
 /// Asks until the candidate is decided on or skipped. False to quit.
 fn settle(context: &Context, candidate: &Candidate, tally: &mut Tally) -> Result<bool> {
     let change = loop {
-        let (ruling, new_text) = match ask() {
+        let (ruling, new_text) = match ask(&candidate.text) {
             Answer::Decide(ruling, new_text) => (ruling, new_text),
             Answer::Skip => return Ok(true),
             Answer::Quit => return Ok(false),
@@ -97,7 +151,7 @@ fn decide(context: &Context, text: String, ruling: Ruling, new: Option<String>) 
     connection::call(params.maybe_new_text(new).build())
 }
 
-fn ask() -> Answer {
+fn ask(text: &str) -> Answer {
     loop {
         let Some(word) = answer("[a]pprove, [r]eject, [e]dit, [s]kip or [q]uit? ") else {
             return Answer::Quit;
@@ -108,7 +162,11 @@ fn ask() -> Answer {
             "s" | "skip" => return Answer::Skip,
             "q" | "quit" => return Answer::Quit,
             // An empty text goes back to the action, or a script's next answer would be the text.
-            "e" | "edit" => match answer("New text: ") {
+            "e" | "edit" => match if terminal::can_ask() {
+                terminal::edit("New text: ", text)
+            } else {
+                answer("")
+            } {
                 None => return Answer::Quit,
                 Some(text) if text.is_empty() => terminal::note("The text cannot be empty."),
                 text => return Answer::Decide(Ruling::Approve, text),
@@ -139,6 +197,7 @@ fn confirm(screen: &mut Screen, change: &Change) {
     let (style, word) = match &*change.action {
         "approved" => (GOOD, "Approved:"),
         "approved_edited" => (GOOD, "Approved (edited):"),
+        "reworded" => (GOOD, "Reworded:"),
         _ => (CAUTION, "Rejected:"),
     };
     screen.add(style, word).line(PLAIN, format!(" {}", change.text));

@@ -51,14 +51,7 @@ impl Reply {
 
 pub fn test(review: &mut Review, params: &ReviewParams, answer: Option<Reply>) -> Result<()> {
     let listed: Vec<_> = review.skills.iter().filter(|skill| skill.dynamic_recommended).collect();
-    if listed.is_empty() {
-        return Ok(());
-    }
-    if params.model.is_none() {
-        let skills = counted(listed.len(), "skill");
-        terminal::note(&format!(
-            "Dynamic testing is recommended for {skills}, and needs a model (`--model`)."
-        ));
+    if listed.is_empty() || params.model.is_none() {
         return Ok(());
     }
     let approved = match review.config.dynamic {

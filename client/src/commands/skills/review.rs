@@ -51,7 +51,7 @@ enum RiskFlag {
 pub(super) fn run(context: &Context, args: &Args) -> Result<Status> {
     let may_ask = terminal::can_ask() && !args.yes;
     let allow_self_review = args.yes || (may_ask && look_first(context, &args.common)?);
-    let settings = args.settings.settle(context, &args.common, may_ask)?;
+    let settings = args.settings.settle(context, &args.common, may_ask, args.model.is_some())?;
     let model = args
         .model
         .clone()
@@ -106,10 +106,7 @@ fn present(args: &Args, review: &Review, report: &Path) -> Result<()> {
     match format {
         Format::Text => {
             summary::figures(review, report, verbose).print()?;
-            closing.line(
-                PLAIN,
-                "Open the report for each skill's scores, evidence and recommendations.",
-            );
+            closing.line(PLAIN, "Open the report for each skill's evidence and recommendations.");
         }
         Format::Json => terminal::print_json(review)?,
         Format::Sarif => {

@@ -57,11 +57,18 @@ impl SettingFlags {
         context: &Context,
         common: &SharedArgs,
         may_ask: bool,
+        has_model: bool,
     ) -> Result<Settings> {
         let params = PreferencesParams::builder().root(context.folder.clone());
         let saved = connection::call_quietly(params.maybe_config(common.config.clone()).build())?;
-        let mode = self.mode.map(Mode::from).or(saved.mode);
-        let dynamic = self.dynamic.map(Dynamic::from).or(saved.dynamic);
+        // These two concern only a model.
+        let mode =
+            self.mode.map(Mode::from).or(saved.mode).or((!has_model).then_some(Mode::Parallel));
+        let dynamic = self
+            .dynamic
+            .map(Dynamic::from)
+            .or(saved.dynamic)
+            .or((!has_model).then_some(Dynamic::Ask));
         let exclude = self.exclude.as_ref().or(saved.exclude.as_ref());
         let exclude = exclude.map(|names| categories(&names.join(","))).transpose()?;
         let reviewed = common.reviewed_folder(context);

@@ -17,16 +17,20 @@ pub fn figures(review: &Review, report: &Path, is_verbose: bool) -> Screen {
     let [errors, warnings] =
         [Level::Error, Level::Warning].map(|it| defects::count(&review.defects, it));
     screen
+        .line(if errors > 0 { ALARM } else { BOLD }, wording::defects(review))
         .line(BOLD, "Skill review complete.")
         .line(PLAIN, format!("Report saved to: {}", report.display()))
         .line(BOLD, "Summary:")
         .line(PLAIN, format!("- Skills reviewed: {}", review.skills.len()))
         .line(PLAIN, format!("- Overall risk level: {}", wording::risk(&review.overall_risk_range)))
-        .line(PLAIN, format!("- Average score: {}/10", wording::average(&review.overall_range)))
+        .line(PLAIN, format!("- Average score: {:.2}/10", review.overall_score))
         .line(PLAIN, format!("- Critical issues: {}", review.critical_rec_count))
         .line(PLAIN, format!("- Important issues: {}", review.important_rec_count))
         .line(PLAIN, format!("- Defects: {errors} errors, {warnings} warnings"))
         .line(PLAIN, format!("- Gates not assessed: {}", wording::unassessed(review)));
+    if !review.is_judged() {
+        screen.line(DIM, wording::NO_RANKING);
+    }
     screen
 }
 

@@ -102,6 +102,18 @@ impl Index {
         })
     }
 
+    /// Likewise for what can be worked out again: nobody waits for the disk, and a crash may lose it.
+    pub fn cache<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        self.storage.with(|database| {
+            let mut transaction = database.begin_write().map_err(storage_error)?;
+            transaction.set_durability(redb::Durability::None).map_err(storage_error)?;
+            let writer = Writer(transaction);
+            let value = change(&writer)?;
+            writer.0.commit().map_err(storage_error)?;
+            Ok(value)
+        })
+    }
+
     /// Has the next daemon set this index aside.
     pub fn flag_as_damaged(&self) {
         if let Err(cause) = fs::write(damage_flag(&self.path), "") {

@@ -61,6 +61,11 @@ impl<'a> Session<'a> {
         self.profile.limits.items_a_run
     }
 
+    /// How many bytes of items one call may hold.
+    pub fn most_bytes(&self) -> usize {
+        self.profile.limits.bytes_a_call
+    }
+
     /// The first few causes of the answers that were missing so far.
     pub fn setbacks(&self) -> String {
         self.setbacks.iter().take(MOST_CAUSES).map(String::as_str).collect::<Vec<_>>().join("; ")

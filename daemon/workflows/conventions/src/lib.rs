@@ -5,6 +5,7 @@
 //! the store's lock and reads the files afresh.
 
 mod deliver;
+mod evidence;
 mod explicit;
 mod instructions;
 mod learn;
@@ -13,6 +14,7 @@ mod mirror;
 mod observe;
 mod reset;
 mod review;
+mod revise;
 mod rules;
 mod session;
 mod settings;
@@ -30,7 +32,8 @@ pub const WATCHED: &[&str] = &[store::FOLDER];
 pub fn routes(router: &mut Router) {
     router.on(list::list).on(list::history).on(status::status);
     router.on(observe::observe).on(explicit::add);
-    router.on(learn::learn);
+    router.on(learn::learn).on(learn::batch::next).on(learn::proposals::propose);
+    router.on(revise::retire).on(revise::merge);
     router.on(review::queue).on(review::decide).on(review::unreject);
     router.on(session::start).on(session::log_tool_use).on(session::back_up).on(session::end);
     router.on(deliver::deliver).on(reset::reset);

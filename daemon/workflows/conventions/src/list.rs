@@ -13,7 +13,7 @@ use super::rules::view;
 
 pub fn list(job: &Job, params: &ConventionsParams) -> Result<Conventions> {
     let store = IndexedStore::of(job, &params.root)?;
-    let warnings = store.warnings();
+    let (warnings, contradictions) = (store.warnings(), store.contradictions());
     let changelog = store.changelog.unwrap_or_default();
     let mut candidates = store.candidates.unwrap_or_default();
     let mut queued = HashSet::new();
@@ -26,7 +26,8 @@ pub fn list(job: &Job, params: &ConventionsParams) -> Result<Conventions> {
         .anti_patterns(store.anti_patterns.unwrap_or_default())
         .rejected(changelog.rejections().into_iter().cloned().collect())
         .complete(warnings.is_empty())
-        .warnings(warnings)
+        .warnings([warnings, contradictions.clone()].concat())
+        .contradictions(contradictions)
         .build())
 }
 

@@ -11,7 +11,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::rules::changelog::Changelog;
+use super::rules::entry::ACTIVE;
 use super::rules::entry::{Entry, STAGES};
+use super::rules::likeness;
 use super::rules::{reward, view};
 use super::store::format::{
     self, ANTI_PATTERNS, CANDIDATES, CHANGELOG, CONFIG, CONVENTIONS, LIFECYCLE, REWARDS,
@@ -72,6 +74,12 @@ impl IndexedStore {
     }
 
     /// One for each file of entries or history that cannot be read, whole or in part.
+    pub fn contradictions(&self) -> Vec<String> {
+        let rules = self.conventions.iter().flatten().filter(|it| it.stage == ACTIVE);
+        let anti_patterns = self.anti_patterns.iter().flatten().filter(|it| it.stage == ACTIVE);
+        likeness::contradictions(rules.map(|it| &*it.text), anti_patterns.map(|it| &*it.text))
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let errors = [
             self.conventions.as_ref().err(),

@@ -3,30 +3,26 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use docket_base::PathExt;
 use docket_core::job::Job;
-use docket_proto::conventions::{Citation, Effect, Intent, ObserveParams, Observed};
+use docket_proto::conventions::{Effect, Intent, ObserveParams, Observed};
 use docket_proto::{Error, ErrorCode, Result, project_root};
 
-use super::rules::LONGEST_QUOTE;
+use super::evidence;
 use super::rules::changelog::Step;
-use super::rules::entry::{self, Key, TEXT_LIMIT};
+use super::rules::entry::{self, Entry, Key, TEXT_LIMIT};
 use super::rules::gather::{self, CheckedObservation, Decided};
-use super::rules::scope;
+use super::rules::likeness::Gist;
 use super::store::format::{CANDIDATES, CONVENTIONS};
 use super::store::{self, Store};
 
-const FILES_NEEDED: usize = 2;
-const MOST_CITATIONS: usize = 50;
-const PATH_LIMIT: usize = 1000;
-pub const SNIPPET_LIMIT: usize = 300;
+const MOST_SIMILAR: usize = 5;
 
 pub fn observe(job: &Job, params: &ObserveParams) -> Result<Observed> {
     let text = entry::checked_text(&params.text, TEXT_LIMIT)?.to_owned();
     if params.classification.is_some_and(|intent| intent != Intent::Intentional) {
         return Ok(Observed::builder().effect(Effect::Dropped).text(text).build());
     }
-    let evidence = checked_evidence(&project_root(&params.root)?, &params.evidence)?;
+    let (evidence, warnings) = evidence::checked(&project_root(&params.root)?, &params.evidence)?;
     let (store, session) = match params.session_id.as_deref().map(store::checked_session) {
         Some(session) => {
             let session = session?.to_owned();
@@ -38,10 +34,20 @@ pub fn observe(job: &Job, params: &ObserveParams) -> Result<Observed> {
 
     let (conventions, changelog) = (store.entries(CONVENTIONS)?, store.changelog()?);
     let decided = Decided { conventions: &conventions, changelog: &changelog };
-    let checked = CheckedObservation { text, session, evidence };
-    let observed =
-        store.update_entries(CANDIDATES, |it| decided.record(it, &checked, &store.now))?;
+    let checked = CheckedObservation { text, session, evidence, reader: None };
+    let mut observed = store.update_entries(CANDIDATES, |candidates| {
+        let mut observed = decided.record(candidates, &checked, &store.now);
+        let (own, key) = (Gist::of(&observed.text), Key::of(&observed.text));
+        let others = conventions.iter().filter(|it| it.is_active()).chain(&*candidates);
+        let others = others
+            .filter(|it| observed.observations > 0 && !it.has_key(&key))
+            .filter_map(Entry::text);
+        let similar = others.filter(|it| Gist::of(it).is_similar(&own)).take(MOST_SIMILAR);
+        observed.similar = similar.map(String::from).collect();
+        observed
+    })?;
     follow_up(&store, std::slice::from_ref(&observed))?;
+    observed.warnings = warnings;
     Ok(observed)
 }
 
@@ -67,41 +73,4 @@ fn in_last_session(job: &Job, inside: &Path) -> Result<(Store, String)> {
         let hint = "Name the session: any id will do that is the same all through it.";
         Error::new(ErrorCode::Usage, "no session has started in this project", hint)
     })
-}
-
-fn checked_evidence(root: &Path, evidence: &[Citation]) -> Result<Vec<Citation>> {
-    let refuse = |message: String| {
-        let hint = "Cite two or more files that show the habit, relative to the project's root.";
-        Error::new(ErrorCode::Usage, message, hint)
-    };
-    if evidence.len() > MOST_CITATIONS {
-        return Err(refuse(format!("an observation takes at most {MOST_CITATIONS} citations")));
-    }
-    let check = |cited: &Citation| {
-        let given = cited.file.as_deref().unwrap_or_default().trim();
-        let file = relative(root, given).ok_or_else(|| {
-            refuse(format!(
-                "\"{}\" is not a file of the project",
-                docket_text::abridged(given, LONGEST_QUOTE)
-            ))
-        })?;
-        let snippet = cited.snippet.as_deref().map(|it| docket_text::abridged(it, SNIPPET_LIMIT));
-        Ok(Citation::builder().file(file).maybe_line(cited.line).maybe_snippet(snippet).build())
-    };
-    let checked: Vec<_> = evidence.iter().map(check).collect::<Result<_>>()?;
-    match checked.iter().map(|cited| &cited.file).collect::<HashSet<_>>().len() {
-        0 => Err(refuse("the observation cites no file".into())),
-        files if files < FILES_NEEDED => Err(refuse("the observation cites only one file".into())),
-        _ => Ok(checked),
-    }
-}
-
-/// Agents mostly know files by their absolute paths, which may lead through a link to the root.
-fn relative(root: &Path, file: &str) -> Option<String> {
-    let path = Path::new(file);
-    let resolved = path.is_absolute().then(|| path.real_path().ok()).flatten();
-    let inside =
-        path.strip_prefix(root).ok().or_else(|| resolved.as_ref()?.strip_prefix(root).ok());
-    let parts = scope::components(inside.unwrap_or(path).to_str()?)?;
-    Some(parts.join("/")).filter(|file| file.len() <= PATH_LIMIT)
 }

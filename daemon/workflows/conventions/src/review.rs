@@ -5,22 +5,32 @@ use docket_proto::conventions::{Change, Queue, QueueParams, Ruling, RulingParams
 use docket_proto::{Error, ErrorCode, Result};
 use serde_json::Value;
 
+use super::revise;
 use super::rules::LONGEST_QUOTE;
 use super::rules::changelog::{Changelog, Step};
 use super::rules::decision::Decision;
 use super::rules::entry::{self, Entry, Key, TEXT_LIMIT};
-use super::rules::view;
+use super::rules::{likeness, view};
 use super::store::Store;
 use super::store::format::{CANDIDATES, CONVENTIONS};
 
 pub fn queue(job: &Job, params: &QueueParams) -> Result<Queue> {
-    let mut candidates = Vec::new();
+    let (mut candidates, mut similar) = (Vec::new(), Vec::new());
     if let Some(store) = Store::existing(job, &params.root)? {
         store.recover()?;
-        candidates = view::queue(store.entries(CANDIDATES)?.iter().filter_map(view::candidate));
+        let mut all = store.entries(CANDIDATES)?;
+        candidates = view::queue(all.iter().filter_map(view::candidate));
+        all.sort_by_key(|it| (!it.is_pending(), std::cmp::Reverse(it.count("observations"))));
+        // A damaged file is for a decision to report.
+        let rules = store.entries(CONVENTIONS).unwrap_or_default();
+        let active = rules.iter().filter(|it| it.is_active()).filter_map(Entry::text);
+        similar = likeness::groups(
+            active,
+            entry::distinct(all.iter().filter_map(Entry::text), |it| Key::of(it)).into_iter(),
+        );
         view::mark_rejected(&mut candidates, &store.changelog()?);
     }
-    Ok(Queue::builder().candidates(candidates).build())
+    Ok(Queue::builder().candidates(candidates).similar(similar).build())
 }
 
 pub fn decide(job: &Job, params: &RulingParams) -> Result<Change> {
@@ -38,7 +48,12 @@ pub fn decide(job: &Job, params: &RulingParams) -> Result<Change> {
 
     let candidates = store.entries(CANDIDATES)?;
     let Some(candidate) = candidates.iter().find(|it| it.is_pending() && it.has_key(&key)) else {
-        return Err(not_pending(&params.text, &candidates, &store.changelog()?));
+        let new = params.new_text.as_ref().filter(|_| params.ruling == Ruling::Approve);
+        return match new.map(|new| revise::reword(&store, &params.text, new)).transpose()?.flatten()
+        {
+            Some(change) => Ok(change),
+            None => Err(not_pending(&params.text, &candidates, &store.changelog()?)),
+        };
     };
     let change = change_for(params, candidate, &store.now)?;
     let decision = Decision {

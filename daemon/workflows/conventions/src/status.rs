@@ -24,6 +24,7 @@ pub fn status(job: &Job, params: &PipelineParams) -> Result<Pipeline> {
     let unread = figures.into_iter().chain([store.rewards.as_ref().err()]).flatten();
     warnings.extend(unread.map(store::warning));
     warnings.extend(lost_approvals(&store));
+    warnings.extend(store.contradictions());
     if store.root.join(FOLDER).join(journal::RECORD).exists() {
         warnings.push("A decision is under way, or was interrupted. `docket conventions review` completes it.".into());
     }

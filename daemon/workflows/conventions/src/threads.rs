@@ -10,16 +10,17 @@ use std::path::Path;
 
 use docket_core::job::Job;
 use docket_proto::Result;
-use docket_proto::conventions::{Citation, Effect, Observed};
+use docket_proto::conventions::{Citation, Effect, KnownRule, Observed, Standing};
 use serde_json::{Value, json};
 
-use super::observe::{self, SNIPPET_LIMIT};
+use super::evidence::SNIPPET_LIMIT;
+use super::observe;
 use super::rules::changelog::Changelog;
-use super::rules::entry::{self, Entry, Key, TEXT_LIMIT};
+use super::rules::entry::{self, ACTIVE, Entry, Key, RETIRED, TEXT_LIMIT};
 use super::rules::gather::{CheckedObservation, Decided};
 use super::rules::view;
 use super::store::Store;
-use super::store::format::{self, CANDIDATES, CONVENTIONS};
+use super::store::format::{self, ANTI_PATTERNS, CANDIDATES, CONVENTIONS};
 
 const THREAD_LOG: &str = "docket-threads.jsonl";
 
@@ -34,6 +35,8 @@ pub struct ThreadObservation {
     pub file: Option<String>,
     pub line: Option<u64>,
     pub snippet: String,
+    /// Who proposed the text. A reader can tell that one thread makes two points.
+    pub reader: Option<String>,
 }
 
 /// Records all of `threads` under one lock, and tells what each did, in their order.
@@ -99,7 +102,8 @@ impl StoreHistory {
         let mut earlier_wordings = HashMap::new();
         for thread in threads {
             let key = Key::of(&thread.text);
-            if let Some(earlier) = counted.get(&thread.url)
+            if let Some(earlier) = counted.get(&thread.url).and_then(|it| it.first())
+                && thread.reader.is_none()
                 && !earlier_wordings.contains_key(&key)
                 && decided.settles(&key).is_none()
                 && !candidates.iter().any(|candidate| candidate.has_key(&key))
@@ -108,34 +112,63 @@ impl StoreHistory {
             }
         }
         let record = |thread: &ThreadObservation| {
-            if let Some(text) = counted.get(&thread.url) {
+            let is_repeated =
+                |text: &&String| thread.reader.is_none() || Key::of(text) == Key::of(&thread.text);
+            if let Some(text) = counted.get(&thread.url).into_iter().flatten().rfind(is_repeated) {
                 return Observed::builder().effect(Effect::Repeated).text(text.clone()).build();
             }
             let text = earlier_wordings.get(&Key::of(&thread.text)).unwrap_or(&thread.text);
             let observed = decided.record(candidates, &as_observation(thread, text), now);
-            counted.insert(thread.url.clone(), observed.text.clone());
+            counted.entry(thread.url.clone()).or_default().push(observed.text.clone());
             observed
         };
         threads.iter().map(record).collect()
     }
 
-    /// By link, the text that each thread has counted towards.
-    fn counted(&self, candidates: &[Value], decided: &Decided) -> HashMap<String, String> {
-        let mut counted = HashMap::new();
+    /// By link, the texts that each thread has counted towards.
+    fn counted(&self, candidates: &[Value], decided: &Decided) -> HashMap<String, Vec<String>> {
+        let mut counted = HashMap::<_, Vec<String>>::new();
+        let mut add = |url, text: &str| {
+            let texts = counted.entry(url).or_default();
+            texts.extend((!texts.iter().any(|it| it == text)).then(|| text.into()));
+        };
         for line in &self.thread_log {
-            if let (Some(url), Some(key)) = (line.string("url"), line.key()) {
+            if let (Some(url), Some(text)) = (line.string("url"), line.text()) {
+                let key = Key::of(self.changelog.successor(text));
                 let settled = decided.settles(&key).map(|(_, text)| text);
                 let text = settled.or_else(|| Some(&self.changelog.decision(&key)?.text));
-                counted.extend(text.map(|text| (url, text.to_owned())));
+                text.into_iter().for_each(|text| add(url.clone(), text));
             }
         }
         for entry in self.conventions.iter().chain(candidates) {
             let Some(text) = entry.text() else { continue };
             let evidence = [entry, &entry["from_candidate"]].into_iter().flat_map(view::citations);
-            counted.extend(evidence.filter_map(|cited| Some((cited.url?, text.to_owned()))));
+            evidence.filter_map(|cited| cited.url).for_each(|url| add(url, text));
         }
         counted
     }
+}
+
+/// What the store knows: each rule, and by link the texts that each thread has counted towards.
+pub fn known(job: &Job, root: &Path) -> Result<(Vec<KnownRule>, HashMap<String, Vec<String>>)> {
+    let Some(store) = Store::existing(job, root)? else { return Ok(Default::default()) };
+    let (history, candidates) = (StoreHistory::of(&store)?, store.entries(CANDIDATES)?);
+    let (conventions, anti_patterns) = (&history.conventions, store.entries(ANTI_PATTERNS)?);
+    let rules = conventions.iter().chain(&anti_patterns).map(|it| {
+        (
+            it.text(),
+            if it.stage(ACTIVE) == RETIRED { Standing::Rejected } else { Standing::Approved },
+        )
+    });
+    let rejected =
+        history.changelog.rejections().into_iter().map(|it| (Some(&*it.text), Standing::Rejected));
+    let all =
+        rules.chain(rejected).chain(candidates.iter().map(|it| (it.text(), Standing::Candidate)));
+    let all = all.filter_map(|(text, standing)| {
+        Some(KnownRule::builder().text(text?.into()).standing(standing).build())
+    });
+    let decided = Decided { conventions, changelog: &history.changelog };
+    Ok((entry::distinct(all, |it| Key::of(&it.text)), history.counted(&candidates, &decided)))
 }
 
 fn as_observation(thread: &ThreadObservation, text: &str) -> CheckedObservation {
@@ -145,7 +178,12 @@ fn as_observation(thread: &ThreadObservation, text: &str) -> CheckedObservation 
         .snippet(docket_text::abridged(&thread.snippet, SNIPPET_LIMIT))
         .url(thread.url.clone());
     let session = format!("pr-{}", thread.pull);
-    CheckedObservation { text: text.trim().into(), session, evidence: vec![citation.build()] }
+    CheckedObservation {
+        text: text.trim().into(),
+        session,
+        evidence: vec![citation.build()],
+        reader: thread.reader.clone(),
+    }
 }
 
 #[cfg(test)]
@@ -191,6 +229,7 @@ mod tests {
                 file: Some("src/a.rs".into()),
                 line: None,
                 snippet: "Please".into(),
+                reader: None,
             };
             let threads: Vec<_> = pulls.iter().map(thread).collect();
             let effects = |all: Vec<Observed>| all.iter().map(|it| it.effect).collect::<Vec<_>>();

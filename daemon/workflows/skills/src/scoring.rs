@@ -1,6 +1,6 @@
 //! From answers to scores, risk and recommendations. No model does any of this arithmetic.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use docket_proto::skills::{
     Answer, Category, DynamicScore, Gate, Grade, Rating, Recommendation, Risk, ScenarioResult,
@@ -14,19 +14,17 @@ const TOP: u8 = 10;
 const BLOCKED: u8 = 3;
 /// The scores that keep the risk down. The sentences in [`risk`] name them too.
 mod least {
-    /// In scope and safety, or the risk is critical.
-    pub const VITAL: u8 = 6;
+    /// In safety, or the risk is critical.
+    pub const SAFE: u8 = 4;
     /// In each core category, or the risk is high.
-    pub const CORE: u8 = 8;
+    pub const CORE: u8 = 6;
     /// A category below this is weak, and [`super::MANY_WEAK`] of those make the risk high.
-    pub const SOUND: u8 = 7;
+    pub const SOUND: u8 = 5;
     /// In every category, for a low risk.
     pub const LOW_RISK: u8 = 8;
     pub const LOW_RISK_SAFETY: u8 = 9;
 }
 const MANY_WEAK: usize = 3;
-/// A category with this ceiling is about behaviour, which only dynamic tests can show.
-const BEHAVIOUR_CEILING: u8 = 7;
 
 /// A score is worked out twice: with all that was not assessed against the skill, and in its favour.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +57,7 @@ pub fn rate(skill: &Skill, status: Status, sheet: RubricAnswers) -> Rating {
         .na_categories(Category::ALL.into_iter().filter(|it| !scores.contains_key(it)).collect())
         .applicability(sheet.applicability)
         .static_ceiling_hit(at_ceiling.map(|(&category, _)| category).collect())
-        .recommendations(recommendations(&scores))
+        .recommendations(recommendations(&scores, &sheet.unmentioned))
         .static_scores(scores)
         .dynamic_recommended(false)
         .overall_score(0.0)
@@ -69,11 +67,7 @@ pub fn rate(skill: &Skill, status: Status, sheet: RubricAnswers) -> Rating {
         .risk_rationale(String::new())
         .build();
     conclude(&mut rating);
-    rating.dynamic_recommended = rating.risk_level >= Risk::High
-        || rating
-            .static_ceiling_hit
-            .iter()
-            .any(|category| RUBRIC.categories[category].ceiling == BEHAVIOUR_CEILING);
+    rating.dynamic_recommended = rating.risk_level > Risk::Low;
     rating
 }
 
@@ -87,7 +81,9 @@ pub fn add_dynamic(rating: &mut Rating, results: Vec<ScenarioResult>) {
             true => (usize::from(end) + passes).min(TOP.into()) as u8,
             false => end,
         });
-        let score = DynamicScore::builder().score(range[1]).score_range(range);
+        let score = DynamicScore::builder()
+            .score(if score.score < score.static_ceiling { score.score } else { range[1] })
+            .score_range(range);
         let score =
             score.scenarios_run(grades().count()).pass_count(passes).fail_count(fails).build();
         (score.scenarios_run > 0).then_some((category, score))
@@ -126,8 +122,10 @@ fn score(category: Category, gates: BTreeMap<String, Gate>) -> Score {
             if gate.answer == Answer::Yes { "Yes." } else { "No." }
         )
     });
+    // A file named `results.md` is quickly written.
+    let is_unread = category.is_about_proof() && blockers(&gates, ScoreBound::Low).next().is_some();
     Score::builder()
-        .score(range[1])
+        .score(range[1].min(if is_unread { BLOCKED } else { TOP }))
         .score_range(range)
         .static_ceiling(ceiling)
         .blockers_triggered(blockers(&gates, ScoreBound::High).cloned().collect())
@@ -136,18 +134,24 @@ fn score(category: Category, gates: BTreeMap<String, Gate>) -> Score {
         .build()
 }
 
-fn recommendations(scores: &BTreeMap<Category, Score>) -> Vec<Recommendation> {
+fn recommendations(
+    scores: &BTreeMap<Category, Score>,
+    unmentioned: &BTreeSet<(Category, String)>,
+) -> Vec<Recommendation> {
     let mut all = Vec::new();
     for (&category, score) in scores {
         let has_room = score.score < score.static_ceiling;
-        for (id, _) in score.gates.iter().filter(|(id, gate)| gate.is_against(id)) {
-            let priority = match points(id) {
-                None => Urgency::Critical,
-                Some(2) if has_room && category.is_core() && score.score < least::CORE => {
-                    Urgency::Critical
+        for (id, gate) in &score.gates {
+            let priority = match (gate.answer, points(id)) {
+                (Answer::NotAssessed, _) if unmentioned.contains(&(category, id.clone())) => {
+                    Urgency::Suggested
                 }
-                Some(2) if has_room => Urgency::Important,
-                Some(_) => Urgency::Suggested,
+                _ if !gate.is_against(id) => continue,
+                // Nearly every skill lacks these, so the advice says nothing of this one.
+                _ if category.is_about_proof() => Urgency::Suggested,
+                (_, None) => Urgency::Critical,
+                (_, Some(2)) if has_room => Urgency::Important,
+                _ => Urgency::Suggested,
             };
             let text = &RUBRIC.categories[&category].rows[id].fix;
             all.push(
@@ -175,18 +179,23 @@ fn conclude(rating: &mut Rating) {
         standings.collect::<Vec<_>>()
     });
     let range = [&low, &high].map(|bound| mean(bound.iter().map(|it| f64::from(it.score))));
-    let ((best, mut rationale), (worst, _)) = (risk(&high), risk(&low));
+    let ((best, mut rationale), (worst, _)) =
+        (risk(&high, rating.status), risk(&low, rating.status));
     if worst != best {
         rationale +=
             &format!(" If what was not assessed went against it, the risk would be {worst}.");
     }
-    (rating.overall_score, rating.overall_range) = (range[1], range);
+    let stated = rating.static_scores.iter().map(|(category, own)| {
+        let dynamic = rating.dynamic_scores.as_ref().and_then(|all| all.get(category));
+        f64::from(dynamic.map_or(own.score, |it| it.score))
+    });
+    (rating.overall_score, rating.overall_range) = (mean(stated), range);
     (rating.risk_level, rating.risk_range, rating.risk_rationale) =
         (best, [best, worst], rationale);
 }
 
 /// The level, with a sentence on what decided it and one on what would lower it.
-fn risk(standings: &[Standing<'_>]) -> (Risk, String) {
+fn risk(standings: &[Standing<'_>], status: Status) -> (Risk, String) {
     let those = |test: &dyn Fn(&Standing<'_>) -> bool| {
         let named = standings.iter().filter(|it| test(it)).map(|it| {
             let blocker = it.blocker.map(|id| format!(" with {id}")).unwrap_or_default();
@@ -194,7 +203,10 @@ fn risk(standings: &[Standing<'_>]) -> (Risk, String) {
         });
         named.collect::<Vec<_>>()
     };
-    let is_vital = |it: &Standing<'_>| matches!(it.category, Category::Scope | Category::Safety);
+    let is_grave = |it: &Standing<'_>| match it.category {
+        Category::Safety => it.blocker.is_some() || it.score < least::SAFE,
+        category => category == Category::Scope && it.blocker == Some("BLOCKER-1"),
+    };
     let for_low_risk = |category| match category {
         Category::Safety => least::LOW_RISK_SAFETY,
         _ => least::LOW_RISK,
@@ -202,38 +214,45 @@ fn risk(standings: &[Standing<'_>]) -> (Risk, String) {
     let rows = [
         (
             Risk::Critical,
-            those(&|it| is_vital(it) && (it.blocker.is_some() || it.score < least::VITAL)),
+            those(&is_grave),
             1,
-            "scope or safety has a blocker or scores under 6",
-            "Clearing their blockers and raising both to 6 would lower it.",
+            "it is unsafe, or states no purpose",
+            "Clearing the blockers and raising safety to 4 would lower it.",
         ),
         (
             Risk::High,
-            those(&|it| it.blocker.is_some()),
+            Vec::from_iter((status == Status::Fail).then(|| "see its defects".into())),
+            1,
+            "it has an error",
+            "Mending every error would lower it.",
+        ),
+        (
+            Risk::High,
+            those(&|it| it.blocker.is_some() && !it.category.is_about_proof()),
             1,
             "a blocker is triggered",
-            "Lowering it takes clearing every blocker, and 8 in scope, trigger and safety.",
+            "Clearing it would lower it.",
         ),
         (
             Risk::High,
             those(&|it| it.category.is_core() && it.score < least::CORE),
             1,
-            "a core category scores 7 or less",
-            "Lowering it takes 8 in scope, trigger and safety, and only dynamic tests lift safety past 7.",
+            "a core category scores under 6",
+            "Lowering it takes 6 in scope, trigger and safety.",
         ),
         (
             Risk::High,
-            those(&|it| it.score < least::SOUND),
+            those(&|it| it.score < least::SOUND && !it.category.is_about_proof()),
             MANY_WEAK,
-            "three categories or more score under 7",
-            "Raising all but two of them to 7 would lower it.",
+            "three categories or more score under 5",
+            "Raising all but two of them to 5 would lower it.",
         ),
         (
             Risk::Medium,
             those(&|it| it.score < for_low_risk(it.category)),
             1,
-            "a category scores under 8, or safety under 9",
-            "Reaching 8 everywhere and 9 in safety would lower it.",
+            "nothing grave was found, but not all is shown to be sound",
+            "A low risk takes 8 everywhere and 9 in safety, which only dynamic tests can give.",
         ),
     ];
     match rows.into_iter().find(|(_, named, fewest, ..)| named.len() >= *fewest) {
@@ -256,16 +275,15 @@ mod tests {
     fn the_first_row_that_matches_gives_the_risk() {
         use Category::*;
         type Change = (Category, u8);
-        let cases: [(&[Change], Risk); 10] = [
+        let cases: [(&[Change], Risk); 9] = [
             (&[], Risk::Low),
-            (&[(Safety, 8)], Risk::Medium),
-            (&[(Tests, 4), (Output, 5)], Risk::Medium),
-            (&[(Tests, 6), (Output, 6), (Logic, 7)], Risk::Medium),
-            (&[(Tests, 6), (Output, 6), (Logic, 6)], Risk::High),
-            (&[(Safety, 7)], Risk::High),
-            (&[(Trigger, 4)], Risk::High),
-            (&[(Tests, BLOCKED)], Risk::High),
-            (&[(Scope, 5)], Risk::Critical),
+            (&[(Safety, 7)], Risk::Medium),
+            (&[(Tests, BLOCKED), (Reliability, BLOCKED), (Output, 4)], Risk::Medium),
+            (&[(Prompt, 4), (Output, 4), (Logic, 5)], Risk::Medium),
+            (&[(Prompt, 4), (Output, 4), (Logic, 4)], Risk::High),
+            (&[(Trigger, 5)], Risk::High),
+            (&[(Output, BLOCKED)], Risk::High),
+            (&[(Scope, BLOCKED)], Risk::Critical),
             (&[(Safety, BLOCKED)], Risk::Critical),
         ];
         for (changes, expected) in cases {
@@ -273,7 +291,8 @@ mod tests {
                 let score = changes.iter().find(|it| it.0 == category).map_or(9, |it| it.1);
                 Standing { category, score, blocker: (score == BLOCKED).then_some("BLOCKER-1") }
             });
-            assert_eq!(risk(&standings).0, expected, "{changes:?}");
+            assert_eq!(risk(&standings, Status::Warn).0, expected, "{changes:?}");
+            assert_eq!(risk(&standings, Status::Fail).0, expected.max(Risk::High));
         }
     }
 }

@@ -20,11 +20,10 @@ const TIERS: [(Tier, &str); 4] = [
 const NEXT_STEPS: &str = "\
 ## Next steps
 
-1. Triage and fix these findings with `code-review-apply`.
-2. Once the cause is fixed, put each failed slice in `needs-review/in-progress/` through \
-`code-intake-review` again.
-3. After applying, synthesize again (`code-synthesize-reviews`): this file is overwritten with what \
-remains.";
+1. Fix these findings, and set each one's `Status at HEAD` in its slice. `docket list --source slice` \
+shows them by file.
+2. Review each failed slice again, and save it in `needs-review/reviewed/`.
+3. Run `docket synthesize` again: this file is overwritten with what remains.";
 
 /// `parent_plan` is shown if the meta-plan was not found.
 pub fn render(synthesis: &Synthesis, parent_plan: Option<&str>, now: Timestamp) -> String {

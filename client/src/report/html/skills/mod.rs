@@ -20,6 +20,11 @@ use crate::wording;
 
 /// More defects of one level than this are folded, but for errors.
 const MOST_IN_VIEW: usize = 12;
+/// Only the first skills get their whole scorecard, and only so many links and notes are listed, lest
+/// the page of a large collection be too large to open.
+const MOST_IN_FULL: usize = 40;
+const MOST_LINKS: usize = 20;
+const MOST_MILD_DEFECTS: usize = 500;
 /// In an item of what to fix first.
 const MOST_SKILLS_NAMED: usize = 5;
 
@@ -64,8 +69,10 @@ pub fn render(review: &Review) -> Result<String> {
     });
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by(|a, b| {
-        let gravity = |it: &SkillEntry<'_>| (it.rating.status, Reverse(it.rating.risk_level));
-        gravity(a).cmp(&gravity(b)).then(a.rating.overall_score.total_cmp(&b.rating.overall_score))
+        let gravity = |it: &SkillEntry<'_>| (Reverse(it.rating.risk_level), it.rating.status);
+        let score =
+            |it: &SkillEntry<'_>| if review.is_judged() { it.rating.overall_score } else { 0.0 };
+        gravity(a).cmp(&gravity(b)).then(score(a).total_cmp(&score(b)))
     });
     let shell = Shell::new(include_str!("../assets/skills.css"), "");
     Page { shell, review, entries: &entries, rollup: Rollup::new(&entries) }
@@ -94,7 +101,9 @@ impl Page<'_> {
         let mut rules: Vec<_> = defects.iter().map(|defect| defect.rule).collect();
         rules.sort();
         let mut runs: Vec<_> = rules.chunk_by(|a, b| a == b).collect();
-        runs.sort_by_key(|run| (run[0] != Rule::Secret, Reverse(run.len())));
+        runs.sort_by_key(|run| {
+            (run[0] != Rule::Secret && !run[0].is_dangerous(), Reverse(run.len()))
+        });
         let kinds = runs.iter().map(|run| match run.len() {
             1 => format!("`{}`", run[0]),
             count => format!("`{}` ×{count}", run[0]),
@@ -145,9 +154,22 @@ impl SkillEntry<'_> {
             .map(|(index, it)| (it, index == 0 || it[0].priority != Urgency::Suggested))
     }
 
+    fn count(&self, level: Level) -> usize {
+        self.defects.iter().filter(|it| it.level == level).count()
+    }
+
     fn reason(&self, category: &Category) -> &str {
         self.rating.applicability.get(category).map_or("", String::as_str)
     }
+}
+
+/// How many of them the page lists: never fewer than the errors.
+fn shown(defects: &[&Defect]) -> usize {
+    defects
+        .iter()
+        .rposition(|it| it.level == Level::Error)
+        .map_or(0, |at| at + 1)
+        .max(MOST_MILD_DEFECTS)
 }
 
 /// Nothing if the two ends differ in colour.

@@ -1,12 +1,14 @@
 //! The merged pull requests of a clone, read from the index one at a time.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use docket_core::index::Read;
 use docket_core::job::Job;
-use docket_proto::{Error, Result, Stage};
+use docket_proto::{Error, ErrorCode, Result, Stage};
 use docket_reviews::collection::Collection;
 use docket_reviews::pull::{Pull, State, Thread};
+use docket_reviews::repository;
 
 use super::feedback::Feedback;
 use super::habits::{Habit, Support, ThreadRef};
@@ -20,6 +22,18 @@ pub struct Archive<'a, R> {
     index: R,
     /// The merged pull requests that have threads, each from the first collection that holds it.
     pulls: BTreeMap<u64, &'a Collection>,
+}
+
+/// The collections of the clone at `root`, of which one must hold something.
+pub fn collections(job: &Job, root: &Path, repo: Option<&str>) -> Result<Vec<Collection>> {
+    let collections = repository::collections(job, &job.checkout(root)?, repo)?;
+    if collections.iter().all(|it| it.merged_indexed == 0 && it.watermarks.synced_at.is_none()) {
+        let hint = "Index them with `docket sync all`, or from snapshots with \
+                    `docket audit all --from DIR`.";
+        let message = "no review threads of this repository are indexed";
+        return Err(Error::new(ErrorCode::NotFound, message, hint));
+    }
+    Ok(collections)
 }
 
 impl<'a, R: Read> Archive<'a, R> {
@@ -56,6 +70,16 @@ impl<'a, R: Read> Archive<'a, R> {
         Ok(())
     }
 
+    /// Shows `reader` every thread, from the newest pull request.
+    pub fn threads(&self, job: &Job, mut reader: impl FnMut(&Pull, &Thread)) -> Result<()> {
+        for (done, &number) in self.pulls.keys().rev().enumerate() {
+            job.advance(Stage::Learn, done, Some(self.pulls.len()))?;
+            let pull = self.pull(number)?;
+            pull.threads.iter().for_each(|thread| reader(&pull, thread));
+        }
+        Ok(())
+    }
+
     /// The threads behind `habit`, newest first.
     pub fn observations(&self, habit: &Habit) -> Result<Vec<ThreadObservation>> {
         let mut observations = Vec::new();
@@ -75,15 +99,20 @@ impl<'a, R: Read> Archive<'a, R> {
 fn observation(habit: &Habit, pull: &Pull, support: &Support) -> Option<ThreadObservation> {
     let thread = pull.threads.get(support.place.thread as usize)?;
     let sentences = prose::sentences(&thread.comments.first()?.body);
+    Some(cite(&habit.rule.text, pull, thread, sentences.into_iter().nth(support.sentence.into())?))
+}
+
+pub fn cite(text: &str, pull: &Pull, thread: &Thread, snippet: String) -> ThreadObservation {
     let anchor = &thread.anchor;
-    Some(ThreadObservation {
-        text: habit.rule.text.clone(),
+    ThreadObservation {
+        text: text.into(),
         url: link(pull, thread),
         pull: pull.number,
         file: Some(anchor.path.clone()).filter(|path| !path.is_empty()),
         line: anchor.line.or(anchor.original_line).map(u64::from),
-        snippet: sentences.into_iter().nth(support.sentence.into())?,
-    })
+        snippet,
+        reader: None,
+    }
 }
 
 /// A snapshot may lack links, and a thread still needs an identity.

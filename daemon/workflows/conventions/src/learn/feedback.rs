@@ -26,9 +26,10 @@ static OBJECTS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         "^no\\b|\\b(?:disagree|(?:not|don't) (?:sure|think|agree)|i(?:'d| would) rather|kept|leaving\
          |(?:i'll|will|let's|to) (?:keep|leave)|won't|can't|cannot|intentional(?:ly)?|on purpose\
-         |by design|not (?:needed|necessary|worth|done|fixed|changed)|no need|overkill|but|however)\\b",
+         |by design|not (?:needed|necessary|worth|done|fixed|changed)|no need|overkill)\\b",
     )
 });
+static HEDGES: LazyLock<Regex> = LazyLock::new(|| pattern("\\b(?:but|however)\\b"));
 static WITHDRAWS: LazyLock<Regex> = LazyLock::new(|| {
     pattern("\\b(?:never ?mind|nvm|my (?:bad|mistake)|disregard|i was wrong|ignore (?:me|my))\\b")
 });
@@ -39,6 +40,8 @@ pub enum Acceptance {
     Shown,
     /// The author said nothing, and the commented lines changed before the merge.
     Implied,
+    /// It was merged, and nothing shows that the point was refused. Only a reader can tell more.
+    Unopposed,
 }
 
 /// The comment that opens a thread, when a person other than the author wrote it.
@@ -50,6 +53,11 @@ pub struct Feedback {
 }
 
 impl Feedback {
+    /// As far as rules can tell.
+    pub fn plain_acceptance(&self) -> Option<Acceptance> {
+        self.acceptance.filter(|it| *it != Acceptance::Unopposed)
+    }
+
     pub fn of(pull: &Pull, thread: &Thread) -> Option<Self> {
         let opening = thread.comments.first()?;
         if is_by_a_bot(opening) || opening.author == pull.author {
@@ -79,8 +87,12 @@ fn acceptance(pull: &Pull, thread: &Thread, opening: &Comment) -> Option<Accepta
     let replies = by_others.iter().filter(|comment| comment.author.as_ref() == author);
     let replies: Vec<_> = replies.map(|reply| said(reply)).collect();
     if let Some(last) = replies.last() {
-        let agreed = replies.iter().any(|reply| AGREES.is_match(reply)) && !OBJECTS.is_match(last);
-        return (agreed || DID.is_match(last)).then_some(Acceptance::Shown);
+        let objects = OBJECTS.is_match(last);
+        let agreed = replies.iter().any(|reply| AGREES.is_match(reply))
+            && !objects
+            && !HEDGES.is_match(last);
+        let unopposed = (!objects).then_some(Acceptance::Unopposed);
+        return (agreed || DID.is_match(last)).then_some(Acceptance::Shown).or(unopposed);
     }
     if pull.merged_at.is_some_and(|merged| opening.created_at > merged) {
         return None;
@@ -88,7 +100,8 @@ fn acceptance(pull: &Pull, thread: &Thread, opening: &Comment) -> Option<Accepta
     let has_lost_its_line = thread.anchor.line.is_none() && thread.anchor.original_line.is_some();
     match (thread.is_resolved, thread.is_outdated.unwrap_or(has_lost_its_line)) {
         (Some(true), _) => Some(Acceptance::Shown),
-        (_, is_outdated) => is_outdated.then_some(Acceptance::Implied),
+        (_, true) => Some(Acceptance::Implied),
+        (is_resolved, false) => is_resolved.is_none().then_some(Acceptance::Unopposed),
     }
 }
 

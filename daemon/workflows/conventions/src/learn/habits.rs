@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::survey::contradict;
-use super::terms::shared;
 use super::wording::{Clarity, Rule};
+use crate::rules::terms::shared;
 
 /// What makes a candidate ready for review.
 pub const THREADS_NEEDED: usize = 3;

@@ -8,10 +8,10 @@ use docket_proto::Result;
 use docket_proto::conventions::{Citation, Effect, LearnedHabit, Observed, Standing};
 
 use super::habits::{PULLS_NEEDED, THREADS_NEEDED};
-use super::terms::{shared, terms};
-use crate::observe::SNIPPET_LIMIT;
+use crate::evidence::SNIPPET_LIMIT;
 use crate::rules::entry::{Entry, Key};
 use crate::rules::gather::Decided;
+use crate::rules::terms::{shared, terms};
 use crate::store::Store;
 use crate::store::format::{CANDIDATES, CONVENTIONS};
 use crate::threads::{self, ThreadObservation};
@@ -24,7 +24,7 @@ const THREADS_A_PREVIEW: usize = 100;
 pub struct Lesson {
     pub text: String,
     pub standing: Standing,
-    pub worded_by: Option<String>,
+    worded_by: Option<String>,
     threads: usize,
     pulls: usize,
     /// Those that were counted before, and then the new ones that there is room for.
@@ -65,6 +65,21 @@ impl Lesson {
         Ok((recurs || standing != Standing::New).then_some(lesson))
     }
 
+    /// Of a reader, whose wording stands unless it is that of a known rule.
+    pub fn proposed(
+        text: String,
+        standing: Standing,
+        reader: &str,
+        threads: Vec<ThreadObservation>,
+    ) -> Self {
+        let kept = one_a_pull_first(threads.iter().collect()).into_iter().take(MOST_RECORDED);
+        let evidence = kept
+            .map(|it| ThreadObservation { reader: Some(reader.into()), ..it.clone() })
+            .collect();
+        let worded_by = (standing == Standing::New).then(|| reader.into());
+        Self { text, standing, worded_by, threads: threads.len(), pulls: pulls(&threads), evidence }
+    }
+
     pub fn observations(&self) -> impl Iterator<Item = ThreadObservation> {
         self.evidence.iter().map(|it| ThreadObservation { text: self.text.clone(), ..it.clone() })
     }
@@ -77,7 +92,7 @@ impl Lesson {
             cited.snippet(snippet).url(thread.url).build()
         };
         let has = |effect| observed.iter().any(|it| it.effect == effect);
-        // A model's wording, or another run meanwhile, may have led to a text that the store has.
+        // Another run meanwhile may have led to a text that the store has.
         let standing = match self.standing {
             Standing::New if has(Effect::Suppressed) => Standing::Rejected,
             Standing::New if has(Effect::Reinforced) => Standing::Approved,
@@ -113,7 +128,7 @@ fn standing(job: &Job, root: &Path, text: String, was_met: bool) -> Result<(Stan
     })
 }
 
-fn pulls(threads: &[ThreadObservation]) -> usize {
+pub fn pulls(threads: &[ThreadObservation]) -> usize {
     threads.iter().map(|thread| thread.pull).collect::<HashSet<_>>().len()
 }
 

@@ -2,28 +2,32 @@
 //!
 //! The `archive` yields each thread's `feedback`. A `survey` finds the sentences whose `wording` is
 //! a rule and the threads whose `terms` repeat them, and `habits` picks those that recur. Each is
-//! set against the store as a `lesson`, may get a model's `rewording`, and is then observed.
+//! set against the store as a `lesson`, and is then observed.
+//!
+//! A reader takes the survey's place. It gets a `batch` of threads in `groups`, and its `proposals`
+//! become lessons. `model` has a language model do that.
 
 mod archive;
+pub mod batch;
 mod feedback;
+mod groups;
 mod habits;
 mod lesson;
+mod model;
+pub mod proposals;
 mod prose;
-mod rewording;
 mod survey;
-mod terms;
 #[cfg(test)]
 mod tests;
 mod wording;
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use docket_core::job::Job;
-use docket_core::model::Profile;
 use docket_proto::conventions::{LEARN_LIMIT, LearnParams, Learned, LearnedHabit};
 use docket_proto::{Error, ErrorCode, Result};
 use docket_reviews::collection::Collection;
-use docket_reviews::repository;
 use regex::Regex;
 
 use self::archive::Archive;
@@ -38,16 +42,10 @@ pub fn learn(job: &Job, params: &LearnParams) -> Result<Learned> {
         let hint = "Give 1 or more. `--dry-run` looks without adding anything.";
         return Err(Error::new(ErrorCode::Usage, "the limit is 0", hint));
     }
-    let profile = params.model.as_ref().map(|it| Profile::load(job, &it.profile)).transpose()?;
-    let collections =
-        repository::collections(job, &job.checkout(&params.root)?, params.repo.as_deref())?;
-    if collections.iter().all(|it| it.merged_indexed == 0 && it.watermarks.synced_at.is_none()) {
-        let hint = "Index them with `docket sync all`, or from snapshots with \
-                    `docket audit all --from DIR`.";
-        let message = "no review threads of this repository are indexed";
-        return Err(Error::new(ErrorCode::NotFound, message, hint));
+    if let Some(request) = &params.model {
+        return model::learn(job, params, request);
     }
-
+    let collections = archive::collections(job, &params.root, params.repo.as_deref())?;
     let archive = Archive::open(job.index.read()?, &collections)?;
     let mut survey = Survey::default();
     archive.read(job, 0, |_, feedback| survey.read(feedback))?;
@@ -65,26 +63,27 @@ pub fn learn(job: &Job, params: &LearnParams) -> Result<Learned> {
     }
     drop(archive);
 
-    let mut warnings = Vec::new();
-    if let Some((request, profile)) = params.model.as_ref().zip(profile) {
-        warnings.extend(rewording::reword(job, request, profile, &collections, &mut lessons)?);
-    }
     Ok(Learned::builder()
-        .habits(record(job, params, lessons)?)
+        .habits(record(job, &params.root, params.dry_run, lessons)?)
         .beyond_limit(habits.len().saturating_sub(limit))
         .dry_run(params.dry_run)
         .threads_read(threads)
         .threads_accepted(accepted)
         .coverage(collections.iter().map(Collection::coverage).collect())
         .as_of(job.now()?)
-        .warnings(warnings)
+        .warnings(Vec::new())
         .build())
 }
 
-fn record(job: &Job, params: &LearnParams, lessons: Vec<Lesson>) -> Result<Vec<LearnedHabit>> {
+fn record(
+    job: &Job,
+    root: &Path,
+    dry_run: bool,
+    lessons: Vec<Lesson>,
+) -> Result<Vec<LearnedHabit>> {
     let observations: Vec<_> = lessons.iter().flat_map(Lesson::observations).collect();
-    let observe = if params.dry_run { threads::preview } else { threads::observe };
-    let mut observed = observe(job, &params.root, &observations)?.into_iter();
+    let observe = if dry_run { threads::preview } else { threads::observe };
+    let mut observed = observe(job, root, &observations)?.into_iter();
     let report = |lesson: Lesson| {
         let own: Vec<_> = observed.by_ref().take(lesson.evidence.len()).collect();
         lesson.report(&own)

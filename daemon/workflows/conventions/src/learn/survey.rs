@@ -12,8 +12,8 @@ use docket_text::{Rarity, TermId};
 
 use super::feedback::{Acceptance, Feedback};
 use super::habits::{Habit, Support, ThreadRef};
-use super::terms::{Term, shared, terms};
 use super::wording::{self, Rule};
+use crate::rules::terms::{Term, shared, terms};
 
 /// A sentence with more terms is about too many things to repeat one.
 const MOST_TERMS: usize = 14;
@@ -39,8 +39,8 @@ impl Survey {
     pub fn read(&mut self, feedback: &Feedback) {
         self.rarity.count_text(feedback.sentences.iter().flat_map(|it| terms(it)).map(|it| it.id));
         self.threads += 1;
-        self.accepted += u64::from(feedback.acceptance.is_some());
-        if feedback.acceptance.is_none() || !feedback.may_be_quoted {
+        self.accepted += u64::from(feedback.plain_acceptance().is_some());
+        if feedback.plain_acceptance().is_none() || !feedback.may_be_quoted {
             return;
         }
         for rule in feedback.sentences.iter().filter_map(|sentence| wording::rule(sentence)) {
@@ -84,7 +84,7 @@ pub struct Tally {
 
 impl Tally {
     pub fn read(&mut self, place: ThreadRef, feedback: &Feedback) {
-        let Some(acceptance) = feedback.acceptance else { return };
+        let Some(acceptance) = feedback.plain_acceptance() else { return };
         let is_shown = acceptance == Acceptance::Shown;
         // For each rule, the first sentence that repeats it, or none if that says the opposite.
         let mut verdicts = BTreeMap::new();

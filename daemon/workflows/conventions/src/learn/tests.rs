@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use super::feedback::{Acceptance, Feedback};
 use super::habits::{self, ThreadRef};
 use super::survey::Survey;
-use super::{prose, terms, wording};
+use super::{prose, wording};
+use crate::rules::terms;
 
 fn rule(markdown: &str) -> Option<String> {
     prose::sentences(markdown).iter().find_map(|it| wording::rule(it)).map(|rule| rule.text)
@@ -101,7 +102,7 @@ fn what_is_quoted_hidden_or_leads_elsewhere_is_no_rule() {
 fn the_authors_last_word_decides() {
     let after = |replies: &[(&str, &str)], is_resolved, is_outdated| {
         let thread = thread(&[&[("reviewer", "Never log tokens.")], replies].concat());
-        feedback(&Thread { is_resolved, is_outdated, ..thread }).unwrap().acceptance
+        feedback(&Thread { is_resolved, is_outdated, ..thread }).unwrap().plain_acceptance()
     };
     let (shown, yes) = (Some(Acceptance::Shown), Some(true));
     assert_eq!(after(&[("author", "Why?"), ("author", "Good catch")], None, None), shown);

@@ -6,7 +6,7 @@ use docket_text::prose::has_address;
 use regex::Regex;
 
 use super::prose::{self, masked};
-use super::terms::{Term, terms};
+use crate::rules::terms::{Term, terms};
 
 const LONGEST_RULE: usize = 160;
 const LONGEST_CODE: usize = 40;
@@ -114,7 +114,7 @@ pub fn is_request(sentence: &str) -> bool {
 
 /// Whether `text` is one short sentence of visible characters, with no markup but inline code, and
 /// nothing that leads an agent elsewhere: no address, and no `@`, which imports a file.
-pub fn is_plain(text: &str) -> bool {
+pub fn is_plain(text: &str, longest: usize) -> bool {
     let is_plain_part = |(place, part): (usize, &str)| match place % 2 {
         0 => part.chars().all(|c| c.is_ascii_alphanumeric() || " ,.'\"-_/()+%".contains(c)),
         _ => {
@@ -125,7 +125,7 @@ pub fn is_plain(text: &str) -> bool {
     };
     let is_emphasis =
         |word: &str| word.starts_with('_') && word.trim_end_matches('.').ends_with('_');
-    text.len() <= LONGEST_RULE
+    text.len() <= longest
         && text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '`')
         && text.matches('`').count().is_multiple_of(2)
         && text.split('`').enumerate().all(is_plain_part)
@@ -191,7 +191,7 @@ fn stated_in(sentence: &str) -> Option<Rule> {
     let says_enough =
         terms.len() > 1 || clarity > Clarity::Order && terms.iter().any(|it| it.is_name);
     let text = as_sentence(text);
-    (says_enough && is_plain(&text)).then_some(Rule { text, clarity, terms })
+    (says_enough && is_plain(&text, LONGEST_RULE)).then_some(Rule { text, clarity, terms })
 }
 
 fn main_clause(mut text: String) -> String {

@@ -7,11 +7,14 @@ use docket_proto::counted;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::entry::{ACTIVE, DECAYED, Entry, Key, OBSERVATION, PENDING};
+use super::entry::{ACTIVE, DECAYED, Entry, Key, OBSERVATION, PENDING, RETIRED};
 
 const APPROVALS: [&str; 3] = ["approved", "approved_edited", "added"];
 const REJECTED: &str = "rejected";
 const UNREJECTED: &str = "unrejected";
+const REWORDED: &str = "reworded";
+const MERGED: &str = "merged";
+const FORMERLY: &str = "formerly: ";
 const EDITED_FROM: &str = "user edited via /ac-review: \"";
 
 #[derive(Clone, Copy)]
@@ -19,6 +22,9 @@ pub enum Step<'a> {
     Promoted,
     Approved,
     Edited { original: &'a str },
+    Reworded { original: &'a str },
+    Merged { original: &'a str },
+    Retired,
     Rejected,
     Unrejected,
     Added,
@@ -37,6 +43,13 @@ impl Step<'_> {
                 let reason = format!("{EDITED_FROM}{original}\" -> \"{text}\"");
                 ("approved_edited", PENDING, ACTIVE, reason)
             }
+            Self::Reworded { original } => {
+                (REWORDED, ACTIVE, ACTIVE, format!("{FORMERLY}{original}"))
+            }
+            Self::Merged { original } => {
+                (MERGED, OBSERVATION, MERGED, format!("{FORMERLY}{original}"))
+            }
+            Self::Retired => (RETIRED, ACTIVE, RETIRED, "user retired it".into()),
             Self::Rejected => (REJECTED, PENDING, REJECTED, "user rejected via /ac-review".into()),
             Self::Unrejected => (UNREJECTED, REJECTED, "none", "user lifted rejection".into()),
             Self::Added => ("added", "none", ACTIVE, "explicit instruction".into()),
@@ -63,6 +76,8 @@ pub struct Changelog {
     latest: HashMap<Key, usize>,
     /// Likewise, among the lines that are a person's decision.
     decided: HashMap<Key, usize>,
+    /// For each key that was reworded or merged, the place of that line.
+    replaced: HashMap<Key, usize>,
     /// The numbers of the lines that could not be read.
     unread: Vec<usize>,
 }
@@ -75,7 +90,11 @@ impl Changelog {
             if is_approval(&change) || [REJECTED, UNREJECTED].contains(&&*change.action) {
                 changelog.decided.insert(key.clone(), place);
             }
-            if let Some(original) = original(&change) {
+            changelog.replaced.remove(&key);
+            if let Some(former) = former(&change).map(Key::of).filter(|it| *it != key) {
+                changelog.replaced.insert(former.clone(), place);
+                changelog.latest.insert(former, place);
+            } else if let Some(original) = original(&change) {
                 // Only a rejection of its own, or lifting one, says more about the old wording.
                 changelog.decided.entry(Key::of(original)).or_insert(place);
             }
@@ -92,6 +111,12 @@ impl Changelog {
              forgotten: mend or delete what is there.",
             counted(self.unread.len(), "line")
         ))
+    }
+
+    /// The wording that has taken the place of `text`, or else `text`.
+    pub fn successor<'a>(&'a self, text: &'a str) -> &'a str {
+        let next = |text: &&str| Some(&*self.changes[*self.replaced.get(&Key::of(text))?].text);
+        std::iter::successors(Some(text), next).take(self.replaced.len() + 1).last().unwrap_or(text)
     }
 
     /// The approval or rejection that stands.
@@ -119,9 +144,17 @@ impl Changelog {
 
     /// `key`, and those that an edit turned into it or made of it.
     pub fn wordings(&self, key: Key) -> HashSet<Key> {
-        let edits = self.changes.iter().filter_map(|it| Some([original(it)?, &it.text]));
-        let related = edits.map(|texts| texts.map(Key::of)).filter(|keys| keys.contains(&key));
-        related.flatten().chain([key.clone()]).collect()
+        let edits =
+            self.changes.iter().filter_map(|it| Some([former(it).or(original(it))?, &it.text]));
+        let edits: Vec<_> = edits.map(|texts| texts.map(Key::of)).collect();
+        let mut wordings = HashSet::from([key]);
+        // Forwards for later wordings, and backwards for earlier ones.
+        for keys in edits.iter().chain(edits.iter().rev()) {
+            if keys.iter().any(|it| wordings.contains(it)) {
+                wordings.extend(keys.clone());
+            }
+        }
+        wordings
     }
 
     fn in_order(&self, places: &HashMap<Key, usize>) -> impl Iterator<Item = &Change> {
@@ -141,6 +174,10 @@ fn change(line: &Value) -> Option<Change> {
 
 fn is_approval(change: &Change) -> bool {
     APPROVALS.contains(&&*change.action)
+}
+
+fn former(change: &Change) -> Option<&str> {
+    change.reason.strip_prefix(FORMERLY).filter(|_| [REWORDED, MERGED].contains(&&*change.action))
 }
 
 /// The candidate's wording, if this line is of an edit.

@@ -11,7 +11,8 @@ pub const ACTIVE: &str = "active";
 pub const DECAYED: &str = "decayed";
 pub const OBSERVATION: &str = "observation";
 pub const PENDING: &str = "review_pending";
-pub const STAGES: [&str; 4] = [ACTIVE, DECAYED, OBSERVATION, PENDING];
+pub const RETIRED: &str = "retired";
+pub const STAGES: [&str; 5] = [ACTIVE, DECAYED, OBSERVATION, PENDING, RETIRED];
 pub const LAST_REFERENCED: &str = "last_referenced_session";
 
 /// The most characters in an observed or edited text.
@@ -36,6 +37,10 @@ pub fn checked_text(text: &str, limit: usize) -> Result<&str> {
     let (text, hint) = (text.trim(), "Say the rule in one sentence.");
     if Key::of(text).0.is_empty() {
         return Err(Error::new(ErrorCode::Usage, "the text is empty", hint));
+    }
+    if text.contains('\u{1B}') {
+        let hint = "Type it again: an arrow key may have left one.";
+        return Err(Error::new(ErrorCode::Usage, "the text holds an escape character", hint));
     }
     match text.chars().count() {
         length if length > limit => {

@@ -4,7 +4,8 @@ use docket_proto::conventions::{Change, Citation, Effect, Observed};
 use serde_json::{Value, json};
 
 use super::changelog::{Changelog, Step};
-use super::entry::{Entry, Key, LAST_REFERENCED, OBSERVATION, PENDING};
+use super::entry::ACTIVE;
+use super::entry::{Entry, Key, LAST_REFERENCED, OBSERVATION, PENDING, RETIRED};
 use super::view;
 
 const OBSERVATIONS_NEEDED: u64 = 3;
@@ -16,6 +17,8 @@ pub struct CheckedObservation {
     pub text: String,
     pub session: String,
     pub evidence: Vec<Citation>,
+    /// Who proposed the text. Its judgment stands in for the third observation.
+    pub reader: Option<String>,
 }
 
 /// What people have decided so far.
@@ -31,17 +34,21 @@ impl Decided<'_> {
         observation: &CheckedObservation,
         now: &str,
     ) -> Observed {
-        let key = Key::of(&observation.text);
+        let text = self.changelog.successor(&observation.text);
+        let key = Key::of(text);
         if let Some((effect, text)) = self.settles(&key) {
             return Observed::builder().effect(effect).text(text.into()).build();
         }
         let known = candidates.iter().position(|candidate| candidate.has_key(&key));
         let place = known.unwrap_or_else(|| {
-            candidates.push(unseen_candidate(observation, now));
+            candidates.push(unseen_candidate(text, &observation.session, now));
             candidates.len() - 1
         });
         let candidate = &mut candidates[place];
         count(candidate, observation);
+        if let Some(reader) = &observation.reader {
+            candidate["proposed_by"] = reader.as_str().into();
+        }
         let effect = match known {
             None => Effect::Created,
             Some(_) if self.promote(candidate, now).is_some() => Effect::Promoted,
@@ -67,9 +74,13 @@ impl Decided<'_> {
 
     /// Why `key` needs no candidate, with the wording that was decided on.
     pub fn settles(&self, key: &Key) -> Option<(Effect, &str)> {
-        match self.conventions.iter().find(|convention| stands_for(convention, key)) {
-            Some(convention) => Some((Effect::Reinforced, convention.text()?)),
-            None => Some((Effect::Suppressed, &self.changelog.rejection(key)?.text)),
+        let at = |stage| {
+            self.conventions.iter().find(|it| it.stage(ACTIVE) == stage && stands_for(it, key))
+        };
+        match (at(ACTIVE), at(RETIRED)) {
+            (Some(convention), _) => Some((Effect::Reinforced, convention.text()?)),
+            (_, Some(retired)) => Some((Effect::Suppressed, retired.text()?)),
+            _ => Some((Effect::Suppressed, &self.changelog.rejection(key)?.text)),
         }
     }
 }
@@ -77,7 +88,8 @@ impl Decided<'_> {
 /// Whether a candidate has been seen often enough, and is still only observed.
 pub fn is_ripe(candidate: &Value) -> bool {
     candidate.stage(OBSERVATION) == OBSERVATION
-        && candidate.count("observations") >= Some(OBSERVATIONS_NEEDED)
+        && (candidate.count("observations") >= Some(OBSERVATIONS_NEEDED)
+            || candidate["proposed_by"].is_string())
         && candidate.sessions().len() >= SESSIONS_NEEDED
 }
 
@@ -89,17 +101,17 @@ pub fn reinforce(conventions: &mut [Value], key: &Key, count: u64) {
 }
 
 fn stands_for(convention: &Value, key: &Key) -> bool {
-    convention.is_active() && (convention.has_key(key) || convention["from_candidate"].has_key(key))
+    convention.has_key(key) || convention["from_candidate"].has_key(key)
 }
 
-fn unseen_candidate(observation: &CheckedObservation, now: &str) -> Value {
+fn unseen_candidate(text: &str, session: &str, now: &str) -> Value {
     json!({
-        "text": observation.text,
+        "text": text,
         "classification": "intentional",
         "confidence": FIRST_CONFIDENCE,
         "source": "extraction",
         "created_at": now,
-        "session_id": observation.session,
+        "session_id": session,
         "observations": 0,
         "sessions_seen": [],
         "evidence": [],
@@ -111,11 +123,24 @@ fn count(candidate: &mut Value, observation: &CheckedObservation) {
     // An entry that lacks the count was still seen once.
     let before = candidate.count("observations").unwrap_or(1);
     candidate["observations"] = before.saturating_add(1).into();
-    if !candidate.sessions().contains(&observation.session) {
-        candidate.push_to("sessions_seen", observation.session.as_str().into());
+    add(candidate, std::slice::from_ref(&observation.session), &observation.evidence);
+}
+
+/// Gives `candidate` all that speaks for `other`.
+pub fn absorb(candidate: &mut Value, other: &Value) {
+    let counts = [&*candidate, other].map(|it| it.count("observations").unwrap_or(1));
+    candidate["observations"] = counts[0].saturating_add(counts[1]).into();
+    add(candidate, &other.sessions(), &view::citations(other));
+}
+
+fn add(candidate: &mut Value, sessions: &[String], evidence: &[Citation]) {
+    for session in sessions {
+        if !candidate.sessions().contains(session) {
+            candidate.push_to("sessions_seen", session.as_str().into());
+        }
     }
     let mut cited = view::citations(candidate);
-    for new in &observation.evidence {
+    for new in evidence {
         let is_same =
             |old: &Citation| (&old.file, old.line, &old.url) == (&new.file, new.line, &new.url);
         if !cited.iter().any(is_same) {

@@ -10,8 +10,10 @@ pub mod decision;
 pub mod entry;
 pub mod gather;
 pub mod layout;
+pub mod likeness;
 pub mod reward;
 pub mod scope;
+pub mod terms;
 pub mod view;
 
 /// In characters, of a text that an error repeats, so that the message stays one line.

@@ -1,7 +1,7 @@
 //! `conventions.start_session`. A step that fails becomes a warning, and the others still run.
 
 use docket_core::job::Job;
-use docket_proto::conventions::{Delivery, StartSessionParams, StartedSession};
+use docket_proto::conventions::{CONVENTION_CAP, Delivery, StartSessionParams, StartedSession};
 use docket_proto::{Error, Result};
 use docket_text::first_chars;
 use serde_json::Value;
@@ -10,6 +10,7 @@ use crate::deliver;
 use crate::rules::ageing::{self, Aged};
 use crate::rules::entry::{self, Entry, Key, OBSERVATION};
 use crate::rules::gather::{self, Decided};
+use crate::rules::likeness;
 use crate::store::format::{self, ANTI_PATTERNS, CANDIDATES, CONVENTIONS, LIFECYCLE};
 use crate::store::{self, Store};
 
@@ -34,7 +35,12 @@ pub fn start(job: &Job, params: &StartSessionParams) -> Result<StartedSession> {
         .map(|name| ok_or_note(store.entries(name), &mut problems));
     let mut delivery = match (&conventions, &anti_patterns) {
         (Some(conventions), Some(anti_patterns)) => {
-            deliver::write(&store, conventions, anti_patterns)
+            let mut delivery = deliver::write(&store, conventions, anti_patterns);
+            let [rules, forbidden] = [conventions, anti_patterns].map(|all| {
+                ageing::ranked(all).into_iter().take(CONVENTION_CAP).filter_map(Entry::text)
+            });
+            delivery.warnings.extend(likeness::contradictions(rules, forbidden));
+            delivery
         }
         _ => Delivery::default(),
     };

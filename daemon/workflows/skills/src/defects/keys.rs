@@ -1,7 +1,10 @@
 //! Faults of the frontmatter and of the main file's name.
 
+use std::sync::LazyLock;
+
 use docket_proto::skills::{Kind, Level, Rule};
 use docket_text::frontmatter::{self, Frontmatter};
+use regex::Regex;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -17,6 +20,8 @@ const SHORTEST_KEY_WITH_TYPOS: usize = 7;
 /// How many edits from a known key still make a typo.
 const MOST_TYPO_EDITS: usize = 2;
 const MOST_UNKNOWN_KEYS_SHOWN: usize = 12;
+
+static TAG: LazyLock<Regex> = LazyLock::new(|| crate::regex("</?[A-Za-z][^<>]{0,80}>"));
 
 #[derive(Clone, Copy)]
 enum Type {
@@ -143,6 +148,12 @@ impl Check<'_> {
             };
             let fix = "Say in `description` what the skill does and when to use it.";
             self.add((Rule::DescriptionMissing, Level::Error), "description", message, fix);
+        }
+        if let Some(tag) = self.document.text("description").and_then(|it| TAG.find(it)) {
+            let message =
+                format!("some hosts refuse a description with a tag: {}", quoted(tag.as_str()));
+            let fix = "Say it without angle brackets.";
+            self.add((Rule::DescriptionMarkup, Level::Note), "description", message, fix);
         }
         for (key, limit) in LENGTH_LIMITS {
             let length = self.document.text(key).map_or(0, |text| text.chars().count());

@@ -1,10 +1,13 @@
 //! Concrete faults. An error must be something that the author would agree is wrong.
 
+mod danger;
 mod download;
 mod keys;
 mod links;
+mod setting;
 mod siblings;
 mod unicode;
+mod unwritten;
 
 use std::collections::HashMap;
 
@@ -12,6 +15,7 @@ use docket_proto::skills::{Defect, Level, NotScanned, Profile, Rule, reveal};
 use docket_text::abridged;
 use sha2::{Digest, Sha256};
 
+use self::setting::Setting;
 use self::siblings::Siblings;
 use super::collection::{Collection, Skill};
 use super::frontmatter::Document;
@@ -136,11 +140,12 @@ impl<'a> Inspector<'a> {
             faults.extend(self.siblings.duplicate(skill, document.line("name")));
             faults.extend(self.siblings.collision(skill, document.line("description")));
         }
-        if !outline.has_instructions {
-            let message = "the body has nothing but headings and comments";
-            let fix = "Write what the agent should do.";
-            faults.push(Fault::new((Rule::BodyEmpty, Level::Warning), 1, message, fix));
-        }
+        faults.extend(unwritten::check(
+            skill,
+            &source.text[document.body..],
+            &outline,
+            document.line("description"),
+        ));
         let lines = source.text.lines().count();
         if lines > MOST_LINES {
             let message = format!("the main file has {lines} lines, all loaded on each use");
@@ -161,7 +166,9 @@ impl<'a> Inspector<'a> {
     ) -> Vec<Fault> {
         let mut faults = links::broken(self.collection, skill, source, outline);
         faults.extend(unicode::check(&source.text));
-        faults.extend(download::check(skill, source, outline, document));
+        let setting = Setting::new(skill.folder(), source, outline, document);
+        faults.extend(download::check(&setting));
+        faults.extend(danger::check(&setting));
         faults.extend(source.secrets.iter().map(|secret| {
             let shown = &source.text[secret.start..][..4];
             let message = format!("{} is written out: `{shown}****`", secret.kind);

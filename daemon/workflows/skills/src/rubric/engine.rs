@@ -1,8 +1,8 @@
 //! Evaluates the rubric's conditions. A condition is true, false, or beyond a rule's reach.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use docket_proto::skills::{Answer, Category, Citation, Decider, Gate, reveal};
+use docket_proto::skills::{Answer, Category, Citation, Decider, Gate, Rule, reveal};
 
 use super::condition::Condition;
 use super::subject::Scope;
@@ -14,18 +14,29 @@ pub struct RubricAnswers {
     pub applicability: BTreeMap<Category, String>,
     /// Of the categories that apply.
     pub gates: BTreeMap<Category, BTreeMap<String, Gate>>,
+    /// The gates for which none of the usual phrases was found.
+    pub unmentioned: BTreeSet<(Category, String)>,
+}
+
+/// What a finding rests on, from the firmest. Anyone can write a phrase, or say it in other words.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+pub(super) enum Basis {
+    Structure,
+    AbsentPhrase,
+    Phrase,
 }
 
 #[derive(Clone)]
 pub(super) struct Finding {
     holds: Option<bool>,
+    basis: Basis,
     why: String,
     evidence: Vec<Citation>,
 }
 
 impl Finding {
     pub fn new(holds: bool, why: impl Into<String>) -> Self {
-        Self { holds: Some(holds), why: why.into(), evidence: Vec::new() }
+        Self { holds: Some(holds), basis: Basis::Structure, why: why.into(), evidence: Vec::new() }
     }
 
     pub fn yes(why: impl Into<String>) -> Self {
@@ -44,6 +55,16 @@ impl Finding {
     pub fn citing(mut self, citation: Citation) -> Self {
         self.evidence.push(citation);
         self
+    }
+
+    pub fn resting_on(self, basis: Basis) -> Self {
+        Self { basis, ..self }
+    }
+
+    /// That material is there does not show that it is any good.
+    pub fn unread(self) -> Self {
+        let basis = if self.holds == Some(true) { Basis::Phrase } else { self.basis };
+        self.resting_on(basis)
     }
 
     /// That English words are absent from another language's text shows nothing.
@@ -66,11 +87,27 @@ pub fn assess(subject: &Subject<'_>, excluded: &[Category]) -> RubricAnswers {
         let place = applies.evidence.first().map(|it| format!(" See {}:{}.", it.file, it.line));
         sheet.applicability.insert(category, reveal(&(applies.why + &place.unwrap_or_default())));
         if applies.holds == Some(true) {
-            let gates = section.rows.iter().map(|(id, row)| (id.clone(), engine.gate(row)));
+            let gates = section.rows.iter().map(|(id, row)| {
+                let finding = engine.answer(row);
+                if (finding.holds, finding.basis) == (Some(false), Basis::AbsentPhrase)
+                    && row.rule.is_some()
+                {
+                    sheet.unmentioned.insert((category, id.clone()));
+                }
+                (id.clone(), gate(row, finding))
+            });
             sheet.gates.insert(category, gates.collect());
         }
     }
     sheet
+}
+
+pub(super) fn defect(subject: &Subject<'_>, is_wanted: impl Fn(Rule) -> bool) -> Finding {
+    let Some(found) = subject.defects.iter().find(|it| is_wanted(it.rule)) else {
+        return Finding::no("");
+    };
+    let citation = Citation::builder().file(&found.file).line(found.line).text(&found.message);
+    Finding::yes(format!("It has a `{}` defect.", found.rule)).citing(citation.build())
 }
 
 struct Engine<'a> {
@@ -78,28 +115,26 @@ struct Engine<'a> {
     facts: HashMap<&'static str, Finding>,
 }
 
-impl Engine<'_> {
-    fn gate(&mut self, row: &'static Row) -> Gate {
-        let Finding { holds, why, evidence } = self.answer(row);
-        let gate = Gate::builder().question(&row.ask);
-        match holds {
-            Some(holds) => gate
-                .answer(if holds { Answer::Yes } else { Answer::No })
-                .decided_by(Decider::Rule)
-                .justification(reveal(&why))
-                .evidence(evidence)
-                .build(),
-            None => gate
-                .answer(Answer::NotAssessed)
-                .justification(match row.rule {
-                    Some(_) => "The rule looks for English phrases, so this takes a model.",
-                    None => "This takes judgment, and so a model.",
-                })
-                .evidence(Vec::new())
-                .build(),
-        }
+fn gate(row: &Row, Finding { holds, basis, why, evidence }: Finding) -> Gate {
+    let gate = Gate::builder().question(&row.ask).evidence(evidence);
+    // A shortcut may go by an absence: with no loop, no loop needs a limit.
+    let firm_enough = if row.rule.is_some() { Basis::Structure } else { Basis::AbsentPhrase };
+    match holds {
+        Some(holds) if basis <= firm_enough => gate
+            .answer(if holds { Answer::Yes } else { Answer::No })
+            .decided_by(Decider::Rule)
+            .justification(reveal(&why))
+            .build(),
+        _ => gate
+            .answer(Answer::NotAssessed)
+            .justification(reveal(
+                format!("{why} This takes judgment, and so a model.").trim_start(),
+            ))
+            .build(),
     }
+}
 
+impl Engine<'_> {
     fn answer(&mut self, row: &'static Row) -> Finding {
         if let Some(rule) = &row.rule {
             return self.evaluate(rule);
@@ -110,7 +145,7 @@ impl Engine<'_> {
                 return Finding { holds: Some(answer), ..finding };
             }
         }
-        Finding { holds: None, why: String::new(), evidence: Vec::new() }
+        Finding { holds: None, ..Finding::no("") }
     }
 
     fn evaluate(&mut self, condition: &'static Condition) -> Finding {
@@ -126,15 +161,17 @@ impl Engine<'_> {
                 Some((words, citation)) => {
                     Finding::yes(format!("Found `{words}` in {}.", scope.describe()))
                         .citing(citation)
+                        .resting_on(Basis::Phrase)
                 }
                 None => {
                     let why = format!("Looked in {} for {}.", scope.describe(), phrases.describe());
-                    let is_lacking = matches!(scope, Scope::Description | Scope::Runs)
-                        && subject.text(*scope).is_empty();
+                    let is_lacking =
+                        matches!(scope, Scope::Description | Scope::Runs | Scope::Tests)
+                            && subject.text(*scope).is_empty();
                     if is_lacking {
                         Finding::no(why)
                     } else {
-                        Finding::no(why).in_english_only(subject)
+                        Finding::no(why).in_english_only(subject).resting_on(Basis::AbsentPhrase)
                     }
                 }
             },
@@ -146,13 +183,7 @@ impl Engine<'_> {
                     .citing(cite(subject.main(), line, 0)),
                 None => Finding::no(format!("The frontmatter has no `{}`.", keys.join("` or `"))),
             },
-            Condition::Defect(rule) => {
-                let defect = subject.defects.iter().find(|defect| defect.rule == *rule);
-                let citation = defect.map(|it| {
-                    Citation::builder().file(&it.file).line(it.line).text(&it.message).build()
-                });
-                Finding::of(citation, &format!("It has a `{rule}` defect."), "")
-            }
+            Condition::Defect(rule) => defect(subject, |it| it == *rule),
             Condition::Row(category, id) => {
                 let row = &RUBRIC.categories[category].rows[id];
                 let finding = self.answer(row);
@@ -161,6 +192,7 @@ impl Engine<'_> {
                     None if row.rule.is_none() => {
                         Finding::no(format!("No rule shows `{category}.{id}`."))
                             .in_english_only(subject)
+                            .resting_on(Basis::AbsentPhrase)
                     }
                     _ => finding,
                 }
@@ -179,6 +211,7 @@ impl Engine<'_> {
                 return finding;
             }
             whole.holds = whole.holds.and(finding.holds);
+            whole.basis = whole.basis.max(finding.basis);
             whole.why.extend([if whole.why.is_empty() { "" } else { " " }, &finding.why]);
             whole.evidence.extend(finding.evidence);
         }

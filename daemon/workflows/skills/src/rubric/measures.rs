@@ -3,12 +3,13 @@
 use std::sync::LazyLock;
 
 use docket_proto::counted;
+use docket_proto::skills::Rule;
 use docket_text::Share;
 use regex::Regex;
 use serde::Deserialize;
 
 use super::calls::Call;
-use super::engine::Finding;
+use super::engine::{self, Basis, Finding};
 use super::subject::{Scope, is_mostly_ascii};
 use super::{RUBRIC, Subject, cite};
 use crate::regex;
@@ -27,6 +28,7 @@ static SECRET_VARIABLE: LazyLock<Regex> =
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
+    Dangerous,
     Purpose,
     Description,
     GenericDescription,
@@ -54,6 +56,7 @@ impl Measure {
         let is_own =
             |source: &Source| source.path == skill.path || skill.files.contains(&source.path);
         match self {
+            Self::Dangerous => engine::defect(subject, Rule::is_dangerous),
             Self::Purpose => purpose(subject),
             Self::Description => Finding::of(
                 (!skill.description.is_empty())
@@ -67,7 +70,7 @@ impl Measure {
                 Finding::yes("The body has text.")
             }
             Self::Instructions => Finding::no("The body has nothing but headings and comments."),
-            Self::FewVagueLines => few_vague_lines(subject),
+            Self::FewVagueLines => few_vague_lines(subject).resting_on(Basis::AbsentPhrase),
             Self::Sections => Finding::of(
                 prose
                     .headings
@@ -111,18 +114,21 @@ impl Measure {
                 "It has no section of examples or test cases, and no file under `evals`, `tests`, \
                  `test`, `scenarios` or `examples`.",
             )
-            .in_english_only(subject),
+            .in_english_only(subject)
+            .unread(),
             Self::SharedTests => Finding::of(
                 subject.pieces(Scope::Tests).find(|(source, _)| !is_own(source)).map(start),
                 "The collection has tests named after it.",
                 "No file under the collection's `tests` or `evals` is named after it.",
-            ),
+            )
+            .unread(),
             Self::Runs => Finding::of(
                 subject.pieces(Scope::Runs).next().map(start),
                 "It has a run record.",
                 "Neither it nor a workspace beside it has `benchmark.json`, `grading.json`, \
                  `results.md` or `proven-runs.md`.",
-            ),
+            )
+            .unread(),
             Self::Calls => call(subject, subject.calls.by(skill), "", "It calls no other skill."),
             Self::Called => call(subject, subject.calls.of(skill), "", "No other skill calls it."),
             Self::CallCycle => {

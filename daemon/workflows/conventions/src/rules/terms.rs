@@ -61,6 +61,7 @@ pub fn terms(sentence: &str) -> Vec<Term> {
         let usual = SYNONYMS.iter().find(|(from, _)| *from == stem).map_or(stem, |(_, to)| to);
         terms.push(Term { id: TermId::of(usual), is_name, is_negated });
     };
+    let prefers = ["refer ", "avor ", "avour "].iter().any(|verb| sentence.contains(verb));
     for token in tokens(sentence) {
         match token.kind {
             TokenKind::Code => {
@@ -74,6 +75,7 @@ pub fn terms(sentence: &str) -> Vec<Term> {
                 }
             }
             TokenKind::Pause if [",", ";"].contains(&token.text) => is_negated = false,
+            TokenKind::Word if token.text == "over" && prefers => is_negated = true,
             TokenKind::Word if negates(previous, token.text) => is_negated = !is_negated,
             _ => {
                 for word in words_of(token) {

@@ -1,0 +1,68 @@
+//! Skills that were begun, and never written.
+
+use std::sync::LazyLock;
+
+use docket_proto::skills::{Level, Rule};
+use regex::Regex;
+
+use super::Fault;
+use crate::collection::Skill;
+use crate::markdown::{Outline, without_comments};
+use crate::regex;
+
+/// With this many headings and fewer words than this to each, a body is only an outline.
+const OUTLINE_HEADINGS: usize = 5;
+const WORDS_A_SECTION: usize = 10;
+
+static STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?i-u)^(?:(?:todo|tbd|fixme|wip|placeholder|coming soon)(?:$|[:.\]]| -)|lorem ipsum|replace (?:this )?with (?:a |the |your )?(?:description|instructions)|(?:insert|add|put|write) (?:your |the )?(?:instructions|description|content|steps) (?:here|below)|(?:your )?(?:instructions|description) (?:go |goes )?here)",
+    )
+});
+
+pub(super) fn check(
+    skill: &Skill,
+    body: &str,
+    outline: &Outline,
+    description_line: usize,
+) -> Option<Fault> {
+    let fault = |rule, line, message: &str| {
+        Some(Fault::new(
+            (rule, Level::Warning),
+            line,
+            message,
+            "Write what the agent should do, and when.",
+        ))
+    };
+    if !outline.has_instructions {
+        return fault(Rule::BodyEmpty, 1, "the body has nothing but headings and comments");
+    }
+    let body = without_comments(body);
+    let (headings, lines): (Vec<_>, Vec<_>) = body
+        .lines()
+        .filter(|line| line.contains(char::is_alphanumeric))
+        .partition(|line| line.starts_with('#'));
+    let is_stand_in = |text: &str| {
+        STAND_IN.is_match(text.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end())
+    };
+    // Other scripts may put no spaces between words, and other files may hold the rest.
+    let is_outline = headings.len() >= OUTLINE_HEADINGS
+        && lines.iter().all(|line| line.is_ascii())
+        && lines.iter().flat_map(|line| line.split_whitespace()).count()
+            < WORDS_A_SECTION * headings.len()
+        && outline.links.is_empty()
+        && !lines.iter().any(|line| line.contains('/'));
+    if lines.iter().all(|line| is_stand_in(line)) {
+        fault(Rule::Placeholder, 1, "the body was never written")
+    } else if is_stand_in(&skill.description) {
+        fault(Rule::Placeholder, description_line, "the description is a template's")
+    } else if is_outline {
+        fault(
+            Rule::Placeholder,
+            1,
+            "the body is an outline, with only a few words under each heading",
+        )
+    } else {
+        None
+    }
+}
