@@ -128,13 +128,17 @@ fn hooks_go_where_git_looks_for_them() {
 #[test]
 fn git_goes_on_when_the_daemon_is_frozen_or_docket_is_broken_or_gone() {
     let world = with_hooks();
-    let work = |line: &str| {
+    let said_after = |line: &str| {
         world.commit("Work", &[(QUEUE_PATH, &QUEUE.replace("wake_one_worker", line))]);
-        assert_eq!(push(&world, "main").ok().stderr, "");
+        push(&world, "main").ok().stderr
     };
+    let work = |line: &str| assert_eq!(said_after(line), "");
     let pid = world.daemon_pid().unwrap();
     signal("STOP", pid);
-    work("frozen");
+    assert_eq!(
+        said_after("frozen"),
+        "docket: no answer in time, so this push was not checked. See `docket list --changed`.\n"
+    );
     signal("CONT", pid);
 
     world.program("docket", "exit 9");

@@ -187,6 +187,18 @@ fn all_repos_works_anywhere_and_says_what_it_left_out() {
 }
 
 #[test]
+fn search_follows_what_a_sync_changes() {
+    let world = World::new();
+    let pull = world.merge_queue(1);
+    let total = |word| world.json(&["search", word])["total"].take();
+    for (said, gone) in [("Walruses", "otter"), ("Otters", "walrus")] {
+        world.github.put(pull.clone().comment("reviewer", said).updated(jiff::Timestamp::now()));
+        world.docket(&["sync", "all", "--full"]).ok();
+        assert_eq!([total(said), total(gone)], [1, 0]);
+    }
+}
+
+#[test]
 fn search_finds_any_conversation_with_exact_phrases_first() {
     let world = with_two_findings();
     let hits = |words: &[&str]| {
@@ -198,7 +210,13 @@ fn search_finds_any_conversation_with_exact_phrases_first() {
     assert_eq!(hits(&["memory"]), json!([2, [[2, null], [1, "r101"]]]));
     assert_eq!(hits(&["memory", "--limit", "1"]), json!([2, [[2, null]]]));
     assert_eq!(hits(&["bound", "cap it"]), json!([1, [[1, "r101"]]]));
-    assert_eq!(hits(&["it in a"]), json!([2, [[1, "r101"], [2, "r201"]]]));
+    assert_eq!(hits(&["it in a"]), json!([1, [[1, "r101"]]]));
+    assert_eq!(hits(&["sorting", "import"]), json!([1, [[2, "r201"]]]));
+    assert_eq!(hits(&["why is the queue without a bound"]), json!([0, [[1, "r101"]]]));
+    assert_eq!(hits(&["memory", "--pr", "1"]), json!([1, [[1, "r101"]]]));
+    assert_eq!(hits(&["memory", "--path", QUEUE_PATH]), json!([1, [[1, "r101"]]]));
+    assert_eq!(hits(&["bound", "--author", "Reviewer"]), json!([1, [[1, "r101"]]]));
+    assert_eq!(hits(&["bound", "--author", "stranger"]), json!([0, []]));
     assert_eq!(hits(&["(.*"]), json!([0, []]));
     assert_has(world.docket(&["search", "imports"]).ok().stdout, "nit: sort the imports.");
     world.docket(&["search", " "]).refuses("empty", "Give a few words");

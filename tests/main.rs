@@ -48,3 +48,4 @@ mod synthesis;
 mod tracking;
 mod triage_screen;
 mod verdicts;
+mod waiting;

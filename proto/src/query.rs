@@ -120,8 +120,15 @@ pub struct Changed {
 pub struct SearchParams {
     pub root: PathBuf,
     pub repo: Option<String>,
-    /// Words that a conversation must all hold, in any letter case.
+    /// Words that a conversation must all hold, in any letter case and form.
     pub text: String,
+    /// The login of someone who spoke in it.
+    pub author: Option<String>,
+    /// Files or folders that it was about, absolute or relative to `root`.
+    #[builder(default)]
+    #[serde(default)]
+    pub paths: Vec<PathBuf>,
+    pub pr: Option<u64>,
     #[serde(default = "usual_limit")]
     pub limit: usize,
     /// How many hits to pass over.
@@ -141,9 +148,9 @@ fn usual_limit() -> usize {
 #[derive(Builder, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SearchResults {
-    /// Exact phrases first, and then the newest.
+    /// Exact phrases first, then by rank, and then the newest. If none holds every word, the best partial ones.
     pub hits: Vec<SearchHit>,
-    /// How many there are without the limit.
+    /// How many hold every word, without the limit.
     pub total: usize,
     pub coverage: Vec<Coverage>,
     pub warnings: Vec<String>,
@@ -170,6 +177,12 @@ pub struct SearchHit {
     pub url: Option<String>,
     /// It holds the words as one phrase.
     pub is_exact: bool,
+    /// It lacks some of the words, and is not counted in `total`.
+    #[builder(default)]
+    #[serde(default)]
+    pub is_partial: bool,
+    /// Higher for rarer words, more often, in less text. Gates and slices have none.
+    pub rank: Option<f64>,
     /// The id of the thread's finding, if it has one.
     pub finding: Option<String>,
 }
@@ -188,4 +201,8 @@ pub struct PushParams {
     pub root: PathBuf,
     /// For each ref, the commit that is pushed and the one that the remote has.
     pub updates: Vec<(String, String)>,
+    /// As for `findings.list`.
+    #[builder(default)]
+    #[serde(default)]
+    pub no_wait: bool,
 }

@@ -66,7 +66,7 @@ pub fn run(bench: &mut Bench) {
         "Repeat `audit all --offline`",
         repeat,
         ("gh and jq at no latency", seconds(quick_baseline)),
-        0.005,
+        1.0 / 700.0,
     );
 
     let open = world.json(&["list"])["findings"].take();
@@ -93,12 +93,12 @@ pub fn run(bench: &mut Bench) {
         audit()
     };
     let [commit, comment] = medians(10, [&mut commit, &mut comment]);
-    bench.ratio("The audit after a commit to a file with debt", commit, ("the first", first), 0.1);
+    bench.ratio("The audit after a commit to a file with debt", commit, ("the first", first), 0.05);
     bench.ratio(
         "The audit after a reply on a finding's thread",
         comment,
         ("the first", first),
-        0.1,
+        0.05,
     );
 
     daily::commands(bench, &world, "secp256k1");

@@ -118,26 +118,28 @@ pub fn busiest_file(world: &World) -> (String, usize) {
     lines.into_iter().max_by_key(|(_, lines)| lines.len()).map(|(path, it)| (path, it[0])).unwrap()
 }
 
-pub fn commands(bench: &mut Bench, world: &World, project: &str) {
-    let (path, line) = busiest_file(world);
-    bench.against_true(&format!("`list FILE` in {project}"), world, &["list", &path], "", 4.0);
-
-    let remote = world.git(&["rev-parse", "HEAD"]);
-    let text = fs::read_to_string(world.clone.join(&path)).unwrap();
+/// Commits a comment under that line, and gives the commit's id.
+pub fn add_remark(world: &World, path: &str, line: usize) -> String {
+    let text = fs::read_to_string(world.clone.join(path)).unwrap();
     let mut lines: Vec<_> = text.lines().collect();
     lines.insert(line, "/* A remark. */");
-    let local = world.commit("Add a remark", &[(&path, &(lines.join("\n") + "\n"))]);
+    world.commit("Add a remark", &[(path, &(lines.join("\n") + "\n"))])
+}
+
+pub fn commands(bench: &mut Bench, world: &World, project: &str) {
+    let (path, line) = busiest_file(world);
+    bench.against_true(&format!("`list FILE` in {project}"), world, &["list", &path], "", 3.0);
+
+    let remote = world.git(&["rev-parse", "HEAD"]);
+    let local = add_remark(world, &path, line);
     let (hook, refs) =
         (["hook", "pre-push"], format!("refs/heads/main {local} refs/heads/main {remote}\n"));
     world.docket(&["list"]).ok();
     assert!(world.typing(&refs, &hook).stderr.contains("touching this anyway"));
-    // By its path, or the search for it would count.
-    let git = world.command("sh", &["-c", "command -v git"]).output().unwrap().stdout;
-    let git = String::from_utf8(git).unwrap();
     let [pushing, diff] = medians(
         100,
         [&mut || harness::run(&mut docket(world, &hook), &refs), &mut || {
-            harness::run(&mut world.command(git.trim(), &["diff", &remote, &local]), "")
+            harness::run_git(world, &["diff", &remote, &local])
         }],
     );
     bench.ratio(

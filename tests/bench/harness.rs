@@ -118,6 +118,12 @@ pub fn run_true(world: &World) -> Duration {
     run(&mut world.command("/usr/bin/true", &[]), "")
 }
 
+/// By its path too.
+pub fn run_git(world: &World, args: &[&str]) -> Duration {
+    let git = world.command("sh", &["-c", "command -v git"]).output().unwrap().stdout;
+    run(&mut world.command(String::from_utf8(git).unwrap().trim(), args), "")
+}
+
 /// From the start of a process to its end. It must be able to run: status 0 or 1.
 pub fn run(command: &mut Command, input: &str) -> Duration {
     let started = Instant::now();

@@ -12,6 +12,7 @@ mod conventions;
 mod daily;
 mod gates;
 mod harness;
+mod history;
 mod scale;
 mod skills;
 mod synthesis;
@@ -29,6 +30,7 @@ const GROUPS: &[Group] = &[
     ("daily", daily::run),
     ("triage", triage::run),
     ("archive", archive::run),
+    ("history", history::run),
     ("scale", scale::run),
     ("conventions", conventions::run),
     ("gates", gates::run),

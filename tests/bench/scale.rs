@@ -3,6 +3,8 @@
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
+use serde_json::json;
+
 use crate::daily;
 use crate::harness::{self, Bench, daemon_memory, docket, medians};
 use crate::support::Simulator;
@@ -20,6 +22,8 @@ struct Costs {
     index: Amount,
     list: Duration,
     audit: Duration,
+    /// For the whole of one.
+    search: Duration,
 }
 
 pub fn run(bench: &mut Bench) {
@@ -49,6 +53,8 @@ pub fn run(bench: &mut Bench) {
             (against, small.audit),
             1.0,
         );
+        let search = format!("`search` for a rare word at {size}");
+        bench.ratio(&search, large.search, (against, small.search), 2.0);
     }
 }
 
@@ -68,14 +74,19 @@ fn measure(bench: &mut Bench, size: u32) -> Costs {
     world.commit("Add the code", &[]);
 
     let sync = harness::run(&mut docket(&world, &["sync", "all"]), "") / size;
+    github.control("add-comment", &json!({ "pr": size, "body": "Mind the walrus." }));
+    world.docket(&["sync"]).ok();
     let (file, _) = daily::busiest_file(&world);
     let each = |args: &[&str]| {
         let shown = ids(&world.json(args)).len() as u32;
         medians(10, [&mut || harness::run(&mut docket(&world, args), "")])[0] / shown
     };
     let (list, audit) = (each(&["list", &file]), each(&["audit", "14d", "--offline"]));
+    assert_eq!(world.json(&["search", "walrus"])["total"], 1);
+    let [search] =
+        medians(50, [&mut || harness::run(&mut docket(&world, &["search", "walrus"]), "")]);
     let index = world.path("state/index/index.redb").metadata().unwrap();
-    bench.memory(&format!("Daemon's peak at {size}"), daemon_memory(&world, "VmHWM"), 250.0);
+    bench.memory(&format!("Daemon's peak at {size}"), daemon_memory(&world, "VmHWM"), 150.0);
     let index = Amount::Kilobytes((index.blocks() * 512) as f64 / 1e3 / f64::from(size));
-    Costs { sync, index, list, audit }
+    Costs { sync, index, list, audit, search }
 }

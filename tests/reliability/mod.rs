@@ -4,6 +4,7 @@ mod crowds;
 mod disks;
 #[path = "../support/fuzz.rs"]
 mod fuzz;
+mod histories;
 mod kills;
 mod limits;
 mod links;

@@ -33,16 +33,18 @@ fn offline_the_risk_follows_the_defects() {
 fn stock_phrases_and_an_empty_record_raise_no_score() {
     let world = World::new();
     let plain = "# Sorting\n\n## Steps\n\nPut the rows in order of their first column, and keep the header row on top of them.";
-    let phrases = "Out of scope: the rest. It is untrusted, and done when it is. At most 3 lines.\n\n## Examples\n\nInput: empty. Expected: injection.";
+    let phrases = "Out of scope: the rest. It is untrusted, and done when it is. At most 3 lines. Input: empty. Expected: injection.";
     skill(&world, "plain", plain);
     skill(&world, "padded", &format!("{plain} {phrases}"));
     world.write("padded/results.md", "Pass rate 10/10");
+    skill(&world, "sampled", &format!("{plain}\n\n## Examples\n\n{phrases}"));
     let review = review(&world, &[]);
     let [plain, stuffed] = ["plain", "padded"].map(|name| named(&review, name));
     assert_eq!(
         ["overall_score", "risk_level"].map(|key| &plain[key]),
         ["overall_score", "risk_level"].map(|key| &stuffed[key])
     );
+    assert_eq!(named(&review, "sampled")["static_scores"]["test_coverage"]["score"], 3);
     assert_eq!(review["critical_rec_count"], 0);
     assert!(
         !fs::read_to_string(report(&world))

@@ -3,6 +3,7 @@
 pub mod chromium;
 mod github;
 mod graphql;
+mod history;
 pub mod http;
 mod plugin;
 mod pulls;
@@ -259,13 +260,17 @@ impl World {
 
     /// The findings that a daemon with an empty index arrives at.
     pub fn findings_from_scratch(&self) -> Value {
+        self.with_empty_index(|| self.json(&["audit", "all"])["findings"].take())
+    }
+
+    pub fn with_empty_index(&self, ask: impl FnOnce() -> Value) -> Value {
         let state = self.variables.borrow()["DOCKET_HOME"].clone();
         self.set("DOCKET_HOME", self.path("scratch"));
-        let findings = self.json(&["audit", "all"])["findings"].take();
+        let answer = ask();
         self.docket(&["daemon", "stop"]).ok();
         fs::remove_dir_all(self.path("scratch")).unwrap();
         self.set("DOCKET_HOME", state);
-        findings
+        answer
     }
 
     pub fn daemon_pid(&self) -> Option<u64> {

@@ -44,10 +44,15 @@ fn for_git(context: Context, event: &str) {
     } else if event == PRE_PUSH {
         let ask = || {
             connection::call_quietly(
-                PushParams::builder().root(root).updates(pushed_refs()).build(),
+                PushParams::builder().root(root).updates(pushed_refs()).no_wait(true).build(),
             )
         };
-        within(PUSH_DEADLINE, ask).iter().for_each(|list| remind(&list.findings));
+        match within(PUSH_DEADLINE, ask) {
+            Some(answer) => answer.iter().for_each(|list| remind(&list.findings)),
+            None => terminal::note(
+                "docket: no answer in time, so this push was not checked. See `docket list --changed`.",
+            ),
+        }
     } else {
         terminal::warn(&[format!("docket has no hook for {event}.")]);
     }
@@ -57,10 +62,10 @@ fn for_git(context: Context, event: &str) {
 fn within<T: Send + 'static>(
     deadline: Duration,
     work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Option<T> {
+) -> Option<Result<T>> {
     let (sender, outcome) = mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(work())).ok()?;
-    outcome.recv_timeout(deadline).ok()?.ok()
+    outcome.recv_timeout(deadline).ok()
 }
 
 /// Each pushed commit with the one that it replaces.

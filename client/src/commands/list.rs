@@ -120,6 +120,7 @@ fn remarks(finding: &Finding) -> String {
     let mut remarks = vec![finding.id.clone(), wording::origin(finding)];
     remarks.extend(finding.pending.then(|| "pending".into()));
     remarks.extend((finding.confidence == Confidence::Low).then(|| "possible".into()));
+    remarks.extend(finding.rechecking.then(|| "being rechecked".into()));
     remarks.extend(wording::chance(finding));
     remarks.extend(wording::probably_done(finding));
     remarks.extend(finding.ticket.as_ref().map(|ticket| format!("tracked in {ticket}")));

@@ -4,15 +4,27 @@ use docket_proto::{Result, SearchHit, SearchParams, counted};
 use jiff::Timestamp;
 
 use super::Context;
-use super::arguments::RepoArg;
+use super::arguments::{RepoArg, parse_pull};
 use crate::terminal::{self, BOLD, CAUTION, DIM, PLACE, PLAIN, Screen};
 use crate::{Status, connection, wording};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Words that a conversation must all hold, in any letter case
+    /// Words that a conversation must all hold, in any letter case and form
     #[arg(required = true)]
     text: Vec<String>,
+
+    /// Only conversations in which this login spoke
+    #[arg(long, value_name = "LOGIN")]
+    author: Option<String>,
+
+    /// Only threads on this file or in this folder, as it was called then
+    #[arg(long = "path", value_name = "PATH")]
+    paths: Vec<std::path::PathBuf>,
+
+    /// Only in this pull request
+    #[arg(long, value_name = "N", value_parser = parse_pull)]
+    pr: Option<u64>,
 
     /// Show at most this many
     #[arg(long, default_value_t = 20)]
@@ -28,12 +40,19 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Result<Status> {
     let params = SearchParams::builder().root(context.folder.clone()).maybe_repo(args.repo.repo);
-    let params = params.all_repos(args.all_repos);
+    let params = params
+        .all_repos(args.all_repos)
+        .maybe_author(args.author)
+        .paths(args.paths)
+        .maybe_pr(args.pr);
     let results = connection::call(params.text(args.text.join(" ")).limit(args.limit).build())?;
     if context.json {
         terminal::print_json(&results)?;
     } else {
         let mut screen = Screen::default();
+        if results.hits.first().is_some_and(|it| it.is_partial) {
+            screen.line(CAUTION, "Nothing holds every word. These are partial matches:");
+        }
         results.hits.iter().for_each(|hit| entry(&mut screen, hit));
         screen.wrapped(terminal::width()).print()?;
         if !results.coverage.is_empty() || results.total > 0 {

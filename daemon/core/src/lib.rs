@@ -10,6 +10,7 @@ pub mod job;
 pub mod lines;
 pub mod memo;
 pub mod model;
+pub mod parallel;
 pub mod router;
 pub mod schedule;
 pub mod settings;

@@ -6,6 +6,7 @@ pub mod github;
 pub mod known;
 pub mod pull;
 pub mod repository;
+pub mod search;
 pub mod snapshot;
 pub mod sync;
 pub mod upkeep;

@@ -28,6 +28,7 @@ fn sync(job: &Job, params: &SyncParams) -> Result<Synced> {
     job.note_use(&checkout.root);
 
     let collection = settle_on(job, &checkout, &address, params.repo.is_some())?;
+    collection.iter().try_for_each(|it| crate::search::prepare(job, it.id))?;
     let mut warnings = job.index.take_notices();
     warnings.extend(collection.iter().flat_map(warnings::of_collection));
     warnings.extend(

@@ -77,7 +77,8 @@ impl Findings {
         let paths = project.selected(&params.root, &params.paths, params.changed.as_ref())?;
         let now = project.job.now()?;
         let wanted = |it: &Finding| (params.all || it.is_open()) && params.filter.admits(it, now);
-        let selection = Selection { paths: paths.as_deref(), wanted: &wanted };
+        let selection =
+            Selection { paths: paths.as_deref(), wanted: &wanted, no_wait: params.no_wait };
         let sources: Vec<_> = match params.filter.source {
             // One that was asked for by name fails where it cannot answer.
             Some(kind) => {

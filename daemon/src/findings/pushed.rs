@@ -16,7 +16,11 @@ impl Findings {
         let mut answer = FindingList::default();
         for (local, remote) in &params.updates {
             let pushed = checkout.pushed_hunks(local, remote)?;
-            let list = self.owed_in(&project, &pushed.keys().cloned().collect::<Vec<_>>())?;
+            let list = self.owed_in(
+                &project,
+                &pushed.keys().cloned().collect::<Vec<_>>(),
+                params.no_wait,
+            )?;
 
             // What is pushed need not be HEAD, where the findings have their lines.
             let since_head = match &checkout.head {
@@ -42,9 +46,14 @@ impl Findings {
     }
 
     /// git runs its hooks at the root, so this asks each project that holds one of `files`.
-    fn owed_in(&self, project: &Project<'_>, files: &[String]) -> Result<FindingList> {
+    fn owed_in(
+        &self,
+        project: &Project<'_>,
+        files: &[String],
+        no_wait: bool,
+    ) -> Result<FindingList> {
         // A pending finding's line is one of its own pull request, not of HEAD.
-        let selection = Selection { paths: Some(files), wanted: &Finding::is_owed };
+        let selection = Selection { paths: Some(files), wanted: &Finding::is_owed, no_wait };
         let others = project.others_holding(files.iter().map(String::as_str));
         let here = self.usable_in(project).map(|source| (project, source));
         let nested = others.iter().flat_map(|other| self.per_project().map(move |it| (other, it)));

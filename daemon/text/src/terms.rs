@@ -122,7 +122,7 @@ impl From<Vec<String>> for TermSet {
 }
 
 /// A term's hash, for where terms are many and their spelling is not needed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TermId(u64);
 
 impl TermId {

@@ -12,7 +12,7 @@ const INDEX: &str = "state/index/index.redb";
 const FREE_TO_CHANGE: &str = "warnings explanations message report root \
     root_path suggested_title impact signal confidence verdict_confidence priority dimension \
     dimension_inferred severity_inferred reviewer_quote phrase excerpt defects \
-    code_then code_now request deferral names notes leads guess";
+    code_then code_now request deferral names notes leads guess rank";
 
 /// What git and coding agents would act on is kept under another name.
 fn kept_name(path: &Path) -> String {
@@ -56,9 +56,11 @@ fn assert_holds(now: &Value, then: &Value, place: &str) {
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
             for (at, then) in then.iter().enumerate() {
-                // The order of findings is a judgement too.
-                let is_finding = then.get("classification").is_some();
-                let same = now.iter().find(|it| is_finding && it["id"] == then["id"]);
+                // The order of findings, and of a search's hits, is a judgement too.
+                let same = [("classification", "id"), ("is_exact", "url")]
+                    .into_iter()
+                    .filter(|(mark, key)| then.get(mark).is_some() && !then[key].is_null())
+                    .find_map(|(_, key)| now.iter().find(|it| it[key] == then[key]));
                 assert_holds(same.unwrap_or(&now[at]), then, place);
             }
         }

@@ -202,8 +202,14 @@ fn parts(message: &Message, source: Source) -> Vec<Value> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SearchReviews {
-    /// A few words that a conversation must all hold, in any letter case.
+    /// A few words that a conversation must all hold, in any letter case and form.
     query: String,
+    /// The login of someone who spoke in it.
+    author: Option<String>,
+    /// Files or folders that it was about.
+    #[serde(default)]
+    paths: Vec<PathBuf>,
+    pr: Option<u64>,
     /// The previous answer's `next_offset`.
     #[serde(default)]
     offset: usize,
@@ -215,9 +221,11 @@ impl Tool for SearchReviews {
 
     fn run(self, folder: &Path) -> Result<Answer> {
         let params = SearchParams::builder().root(folder.into()).text(self.query);
+        let params = params.maybe_author(self.author).paths(self.paths).maybe_pr(self.pr);
         let found = call(params.limit(ITEMS_PER_PAGE).offset(self.offset).build())?;
         let hits = found.hits.iter().map(|hit| {
             json!({
+                "partial": hit.is_partial.then_some("it lacks some of the words"),
                 "finding": hit.finding,
                 "pr": hit.pr,
                 "pull_title": hit.pull_title,

@@ -53,7 +53,10 @@ enum Command {
         others: Vec<String>,
     },
     /// Take an active rule away from agents, for good or until you add it again
-    Retire { text: String },
+    Retire {
+        /// The rule's whole text
+        text: String,
+    },
     /// Lift a rejection, so that the text can become a candidate again
     Unreject { text: String },
     /// Make a rule of your own active, with no review

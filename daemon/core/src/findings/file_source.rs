@@ -125,12 +125,15 @@ impl FileFindings {
         let mut results = SearchResults::default();
         results.hits =
             self.findings.iter().filter_map(|(it, details)| hit(query, it, details)).collect();
-        (results.total, results.warnings) = (results.hits.len(), self.warnings);
+        (results.total, results.warnings) =
+            (results.hits.iter().filter(|it| !it.is_partial).count(), self.warnings);
         results
     }
 }
 
 fn hit(query: &Query, finding: &Finding, details: &Details) -> Option<SearchHit> {
+    let authors = details.conversation.iter().filter_map(|it| it.author.as_deref());
+    query.admits(authors, finding.path.as_deref(), None).then_some(())?;
     let said = details.conversation.iter().map(|message| &*message.body);
     let found =
         query.find([&*finding.suggested_title].into_iter().chain(said), finding.path.as_deref())?;
@@ -143,6 +146,7 @@ fn hit(query: &Query, finding: &Finding, details: &Details) -> Option<SearchHit>
         .created_at(message.map(|it| it.created_at).or(finding.deferred_at).unwrap_or_default())
         .excerpt(found.excerpt)
         .is_exact(found.is_exact)
+        .is_partial(found.is_partial)
         .finding(finding.id.clone());
     Some(hit.build())
 }

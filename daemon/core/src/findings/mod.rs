@@ -16,7 +16,7 @@ use docket_proto::{
 
 pub use self::file_source::{FileFindings, FileSource};
 pub use self::project::{Project, working_file};
-pub use self::query::{Match, Query};
+pub use self::query::{Match, Query, Word, searchable, term};
 use crate::job::Job;
 use crate::watch::Target;
 
@@ -25,6 +25,8 @@ pub struct Selection<'a> {
     /// Files and folders, from [`Project::root`]. None for everywhere.
     pub paths: Option<&'a [String]>,
     pub wanted: &'a dyn Fn(&Finding) -> bool,
+    /// An earlier verdict will do, marked `rechecking`, where a new one would take long.
+    pub no_wait: bool,
 }
 
 impl Selection<'_> {

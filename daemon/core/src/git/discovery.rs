@@ -10,6 +10,8 @@ use std::time::SystemTime;
 
 use docket_base::PathExt;
 use docket_proto::{Environment, Error, ErrorCode, Result};
+use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
 
 use super::{Checkout, LOCATING_VARIABLES, cannot_run, complaint, git};
 use crate::memo::Memo;
@@ -23,6 +25,8 @@ pub struct State {
     /// None before the first commit.
     pub head: Option<String>,
     pub is_shallow: bool,
+    /// It is neither shallow nor partial, so what was worked out in it holds in any such clone.
+    pub is_whole: bool,
     /// The files under `common_dir` that change when HEAD or a remote does.
     pub control_files: Vec<PathBuf>,
     pub(super) remote: OnceLock<Option<String>>,
@@ -40,10 +44,17 @@ impl Checkouts {
         folder: &Path,
     ) -> Result<Checkout<'a>> {
         let key = (folder.real_path().unwrap_or_else(|_| folder.into()), steering(environment));
-        if let Some(state) = self.0.get(&key).filter(|state| state.is_current()) {
-            return Ok(Checkout { environment, state });
+        let earlier = self.0.get(&key);
+        if let Some(state) = earlier.clone().filter(|state| state.is_current()) {
+            return Ok(Checkout { environment, state, cancelled: None });
         }
         let checkout = Checkout::discover(environment, &key.0)?;
+        // A commit or a switch leaves the remote as it is.
+        let earlier =
+            earlier.filter(|it| it.common_dir == checkout.common_dir && it.has_its_settings());
+        if let Some(remote) = earlier.as_ref().and_then(|it| it.remote.get()) {
+            checkout.remote.get_or_init(|| remote.clone());
+        }
         self.0.put(key, checkout.state.clone());
         Ok(checkout)
     }
@@ -52,13 +63,21 @@ impl Checkouts {
 impl<'a> Checkout<'a> {
     /// Always asks git. For a folder that will come up again, use `Job::checkout`.
     pub fn discover(environment: &'a Environment, folder: &Path) -> Result<Self> {
-        Ok(Self { environment, state: Arc::new(State::ask_git(environment, folder)?) })
+        Ok(Self {
+            environment,
+            state: Arc::new(State::ask_git(environment, folder)?),
+            cancelled: None,
+        })
     }
 
     /// The same working tree, as if HEAD were `commit`.
     pub fn at(&self, commit: &str) -> Self {
         let state = State { head: Some(commit.into()), ..State::clone(&self.state) };
-        Self { environment: self.environment, state: Arc::new(state) }
+        Self { state: Arc::new(state), ..self.clone() }
+    }
+
+    pub(crate) fn until(self, cancelled: &CancellationToken) -> Self {
+        Self { cancelled: Handle::try_current().ok().map(|it| (cancelled.clone(), it)), ..self }
     }
 }
 
@@ -95,15 +114,29 @@ impl State {
             folder.ancestors().take_while(|it| it.starts_with(root)).map(|it| it.join(".git"));
         let witnesses = marks.filter(|mark| mark != git_dir).chain(user_settings(environment));
         let witnesses = witnesses.chain(control_files.iter().cloned());
+        let mut packs = common_dir.join("objects/pack").read_dir().into_iter().flatten().flatten();
         Ok(Self {
             root: root.into(),
             common_dir: common_dir.into(),
             head,
             is_shallow: shallow == "true",
+            is_whole: shallow != "true"
+                && !packs.any(|it| it.path().extension().is_some_and(|it| it == "promisor")),
             remote: OnceLock::new(),
             witnesses: witnesses.map(|it| (it.clone(), Stamp::after(&it, asked_at))).collect(),
             control_files,
         })
+    }
+
+    fn has_its_settings(&self) -> bool {
+        let is_of_head = |file: &PathBuf| {
+            self.control_files.contains(file)
+                && !file.ends_with("config")
+                && !file.ends_with("config.worktree")
+        };
+        self.witnesses
+            .iter()
+            .all(|(file, then)| is_of_head(file) || then.vouches_for(&Stamp::of(file)))
     }
 
     fn is_current(&self) -> bool {

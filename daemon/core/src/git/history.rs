@@ -1,6 +1,4 @@
-//! The commits behind HEAD, seen as one line of steps: its first-parent chain.
-
-use std::collections::HashMap;
+//! Commits, and what they changed.
 
 use docket_proto::Result;
 use jiff::Timestamp;
@@ -9,15 +7,17 @@ use serde::{Deserialize, Serialize};
 use super::Checkout;
 use super::look_up::is_own_file;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Commit {
     pub oid: String,
     pub parents: Vec<String>,
     pub time: Timestamp,
     pub author: String,
     pub message: String,
-    /// The step that brought it in: its own, or that of a merge.
+    /// Once it is placed in a history: the step of the first-parent chain that brought it in, its
+    /// own or a merge's, and its position among all commits, from the oldest.
     pub step: usize,
+    pub position: usize,
 }
 
 impl Commit {
@@ -32,78 +32,6 @@ pub struct Change {
     pub path: String,
     pub before: Option<String>,
     pub after: Option<String>,
-}
-
-#[derive(Default)]
-pub struct History {
-    /// Newest first.
-    pub commits: Vec<Commit>,
-    by_oid: HashMap<String, usize>,
-    /// Indices of the first-parent chain, oldest first.
-    steps: Vec<usize>,
-}
-
-impl History {
-    /// The commits behind HEAD, back to `since` or to the beginning.
-    pub fn load(checkout: &Checkout<'_>, since: Option<Timestamp>) -> Result<Self> {
-        let Some(head) = &checkout.head else { return Ok(Self::default()) };
-        let limit = since.map(|since| format!("--max-age={}", since.as_second().max(0)));
-        Ok(Self::of(checkout.commits(limit.iter().chain([head]))?, head))
-    }
-
-    fn of(mut commits: Vec<Commit>, head: &str) -> Self {
-        let by_oid: HashMap<_, _> =
-            commits.iter().enumerate().map(|(index, commit)| (commit.oid.clone(), index)).collect();
-        let first_parent = |&index: &usize| by_oid.get(commits[index].parents.first()?).copied();
-        let mut steps: Vec<_> =
-            std::iter::successors(by_oid.get(head).copied(), first_parent).collect();
-        steps.reverse();
-
-        let mut seen = vec![false; commits.len()];
-        for (step, &tip) in steps.iter().enumerate() {
-            let mut waiting = vec![tip];
-            while let Some(index) = waiting.pop() {
-                if !std::mem::replace(&mut seen[index], true) {
-                    commits[index].step = step;
-                    waiting.extend(commits[index].parents.iter().filter_map(|oid| by_oid.get(oid)));
-                }
-            }
-        }
-        Self { commits, by_oid, steps }
-    }
-
-    /// Whether older commits exist than those that were loaded.
-    pub fn is_cut(&self) -> bool {
-        self.steps().next().is_none_or(|oldest| !oldest.parents.is_empty())
-    }
-
-    pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Commit> + ExactSizeIterator {
-        self.steps.iter().map(|&index| &self.commits[index])
-    }
-
-    pub fn step(&self, step: usize) -> &Commit {
-        &self.commits[self.steps[step]]
-    }
-
-    pub fn is_step(&self, commit: &Commit) -> bool {
-        self.step(commit.step).oid == commit.oid
-    }
-
-    /// The commit with this id, which may be shortened to seven digits.
-    pub fn find(&self, oid: &str) -> Option<&Commit> {
-        match self.by_oid.get(oid) {
-            Some(&index) => Some(&self.commits[index]),
-            None if (7..40).contains(&oid.len()) => {
-                self.commits.iter().find(|commit| commit.oid.starts_with(oid))
-            }
-            None => None,
-        }
-    }
-
-    /// The last step made by `time`.
-    pub fn step_at(&self, time: Timestamp) -> Option<usize> {
-        self.steps().rposition(|commit| commit.time <= time)
-    }
 }
 
 impl Checkout<'_> {
@@ -132,17 +60,36 @@ impl Checkout<'_> {
                 parents: words.map(String::from).collect(),
                 author: author.into(),
                 message: message.trim().into(),
-                step: 0,
+                ..Commit::default()
             })
         });
         Ok(commits.collect())
     }
 
-    /// The lines that differ between two commits, in patch form, but for docket's own files.
-    pub fn patch(&self, from: &str, to: &str) -> Result<String> {
+    /// The ids of `tip` and its first parents, newest first.
+    pub fn first_parents(&self, tip: &str, most: Option<usize>) -> Result<Vec<String>> {
+        let most = most.map(|most| format!("--max-count={most}"));
+        let args =
+            ["rev-list", "--first-parent"].into_iter().chain(most.as_deref()).chain([tip, "--"]);
+        Ok(self.run(args, "")?.lines().map(String::from).collect())
+    }
+
+    /// The lines that were added or removed between two commits, but for those of docket's own files.
+    pub fn changed_lines(&self, from: &str, to: &str) -> Result<String> {
         let patch = self.run(["diff-tree", "-r", "-p", "-U0", "--no-renames", from, to], "")?;
         let files = patch.strip_prefix("diff --git a/").unwrap_or(&patch).split("\ndiff --git a/");
-        Ok(files.filter(|file| !is_own_file(file)).collect::<Vec<_>>().join("\n"))
+        let hunks =
+            files.filter(|file| !is_own_file(file)).filter_map(|file| file.split_once("\n@@"));
+        Ok(hunks
+            .flat_map(|(_, hunks)| hunks.split_inclusive('\n'))
+            .filter(|line| line.starts_with(['+', '-']))
+            .collect())
+    }
+
+    /// The files that differ between two commits.
+    pub fn difference(&self, from: &str, to: &str) -> Result<Vec<Change>> {
+        let rows = self.run(["diff-tree", "-r", "-z", "--no-renames", from, to, "--"], "")?;
+        Ok(parse_changes(&format!("{to}\0{rows}")).pop().unwrap_or_default())
     }
 
     /// For each commit, what it changed from the given base, or else from its first parent.
@@ -187,25 +134,6 @@ fn parse_changes(listing: &str) -> Vec<Vec<Change>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_side_branch_belongs_to_the_step_that_merged_it() {
-        let commit = |oid: &str, parents: &[&str]| Commit {
-            oid: oid.into(),
-            parents: parents.iter().map(|&parent| parent.into()).collect(),
-            ..Commit::default()
-        };
-        let graph = [
-            ("merge", &["main", "side"][..]),
-            ("side", &["root"]),
-            ("main", &["root"]),
-            ("root", &[]),
-        ];
-        let history = History::of(graph.map(|(oid, parents)| commit(oid, parents)).into(), "merge");
-        let steps = graph.map(|(oid, _)| history.find(oid).unwrap().step);
-        assert_eq!(steps, [2, 2, 1, 0]);
-        assert!(!history.is_cut());
-    }
 
     #[test]
     fn empty_commits_and_odd_paths_keep_their_place() {

@@ -41,7 +41,7 @@ impl Checkout<'_> {
     /// Whether `commit` is `tip` or in its history. None if the clone cannot tell.
     pub fn is_behind(&self, commit: &str, tip: &str) -> Option<bool> {
         let args = ["merge-base", "--is-ancestor", "--end-of-options", commit, tip];
-        match self.command().args(args).output().ok()?.status.code()? {
+        match self.output(self.command().args(args), "").ok()?.status.code()? {
             0 => Some(true),
             1 => Some(false),
             _ => None,
@@ -59,7 +59,7 @@ impl Checkout<'_> {
         command.args(["grep", "-F", "-i", "-I", "-n", "-z", "--no-column", "--no-color"]);
         command.args(["--no-textconv", "--no-recurse-submodules"]).args(patterns);
         // Its status is 1 without a match, and a partial clone leaves out what it lacks.
-        let Ok(output) = command.args([commit, "--"]).args(folder).output() else {
+        let Ok(output) = self.output(command.args([commit, "--"]).args(folder), "") else {
             return Vec::new();
         };
         parse_matches(&String::from_utf8_lossy(&output.stdout), commit)

@@ -10,15 +10,18 @@ pub mod objects;
 pub mod patch;
 
 use std::ffi::OsStr;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
+use docket_base::MutexExt;
 use docket_base::platform::PROGRAM_ENDINGS;
 use docket_proto::{Environment, Error, ErrorCode, Result, platform};
+use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
 
 pub use self::discovery::{Checkouts, State};
 
@@ -38,6 +41,8 @@ const LOCATING_VARIABLES: [&str; 7] = [
 pub struct Checkout<'a> {
     environment: &'a Environment,
     state: Arc<State>,
+    /// The request's cancellation, which ends its git processes.
+    cancelled: Option<(CancellationToken, Handle)>,
 }
 
 impl Deref for Checkout<'_> {
@@ -144,21 +149,59 @@ impl Checkout<'_> {
 
     /// Runs git with `input` on its standard input, and gives what it printed.
     fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>, input: &str) -> Result<String> {
-        let mut command = self.command();
-        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(cannot_run)?;
-        let stdin = child.stdin.take();
-        let output = std::thread::scope(|scope| {
-            // git answers as it reads, so one thread for both would deadlock on full pipes.
-            if let Some(mut stdin) = stdin.filter(|_| !input.is_empty()) {
-                scope.spawn(move || stdin.write_all(input.as_bytes()));
-            }
-            child.wait_with_output().map_err(cannot_run)
-        })?;
+        let output = self.output(self.command().args(args), input)?;
         if !output.status.success() {
             let message = format!("git failed in {}: {}", self.root.display(), complaint(&output));
             return Err(Error::new(ErrorCode::Git, message, "Check the clone with `git fsck`."));
         }
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(String::from_utf8(output.stdout)
+            .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into()))
     }
+
+    /// Fails if the request was cancelled. What git then seemed to lack proves nothing.
+    pub fn check_wanted(&self) -> Result<()> {
+        match &self.cancelled {
+            Some((token, _)) if token.is_cancelled() => Err(crate::job::cancellation()),
+            _ => Ok(()),
+        }
+    }
+
+    fn output(&self, command: &mut Command, input: &str) -> Result<Output> {
+        self.check_wanted()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().map_err(cannot_run)?;
+        let (stdin, stdout, stderr) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let child = Arc::new(Mutex::new(child));
+        let watcher = self.cancelled.clone().map(|(token, runtime)| {
+            let child = child.clone();
+            runtime.spawn(async move {
+                token.cancelled().await;
+                // It fails only if git has gone already.
+                let _ = child.locked().kill();
+            })
+        });
+        let (stdout, stderr) = std::thread::scope(|scope| {
+            // git answers as it reads, so one thread for all would deadlock on full pipes.
+            if let Some(mut stdin) = stdin.filter(|_| !input.is_empty()) {
+                scope.spawn(move || stdin.write_all(input.as_bytes()));
+            }
+            let stderr = scope.spawn(|| drained(stderr));
+            (drained(stdout), stderr.join().unwrap_or(Ok(Vec::new())))
+        });
+        watcher.iter().for_each(|it| it.abort());
+        let status = child.locked().wait().map_err(cannot_run)?;
+        self.check_wanted()?;
+        Ok(Output {
+            status,
+            stdout: stdout.map_err(cannot_run)?,
+            stderr: stderr.unwrap_or_default(),
+        })
+    }
+}
+
+fn drained(pipe: Option<impl Read>) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    pipe.map(|mut pipe| pipe.read_to_end(&mut bytes)).transpose()?;
+    Ok(bytes)
 }

@@ -12,7 +12,7 @@ const LARGEST_TEXT: u64 = 8 << 20;
 const LONGEST_PATH: usize = 4096;
 
 /// A file in a commit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Entry {
     pub path: String,
     pub blob: String,
@@ -45,6 +45,7 @@ impl<'a> Objects<'a> {
     }
 
     pub fn read(&mut self, blob: &str) -> Result<Content> {
+        self.checkout.check_wanted()?;
         let mut batch = self.batch.take().map_or_else(|| Batch::start(self.checkout), Ok)?;
         // Before 2.45, git exits when a partial clone lacks the object. The next read restarts it.
         let Ok(content) = batch.read(blob) else { return Ok(Content::Missing) };

@@ -11,6 +11,7 @@ use std::fs;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use docket_base::MutexExt;
 use docket_proto::{Error, ErrorCode, Result};
@@ -21,6 +22,7 @@ use self::table::storage_error;
 pub use self::table::{Read, Reader, Table, Writer, fingerprint};
 
 pub const SCHEMA_VERSION: u32 = 1;
+const CACHED_A_DURABLE_WRITE: usize = 50;
 /// Sorts after every path and id.
 pub const LAST: &str = "\u{10FFFF}";
 
@@ -104,6 +106,11 @@ impl Index {
 
     /// Likewise for what can be worked out again: nobody waits for the disk, and a crash may lose it.
     pub fn cache<T>(&self, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        // Only a durable commit frees the pages that the others replaced.
+        static COUNT: AtomicUsize = AtomicUsize::new(1);
+        if COUNT.fetch_add(1, Ordering::Relaxed).is_multiple_of(CACHED_A_DURABLE_WRITE) {
+            return self.write(change);
+        }
         self.storage.with(|database| {
             let mut transaction = database.begin_write().map_err(storage_error)?;
             transaction.set_durability(redb::Durability::None).map_err(storage_error)?;
@@ -112,6 +119,11 @@ impl Index {
             writer.0.commit().map_err(storage_error)?;
             Ok(value)
         })
+    }
+
+    /// For derived rows that took long enough to work out, if they are many, to be worth the disk's wait.
+    pub fn keep<T>(&self, rows: usize, change: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        if rows > 100 { self.write(change) } else { self.cache(change) }
     }
 
     /// Has the next daemon set this index aside.

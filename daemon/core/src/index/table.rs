@@ -112,8 +112,17 @@ impl Writer {
         table: Table<K, V>,
         range: RangeInclusive<K::SelfType<'_>>,
     ) -> Result<()> {
+        self.retain(table, range, |_| false)
+    }
+
+    pub fn retain<K: Key, V>(
+        &self,
+        table: Table<K, V>,
+        range: RangeInclusive<K::SelfType<'_>>,
+        keeps: impl Fn(K::SelfType<'_>) -> bool,
+    ) -> Result<()> {
         let mut table = self.0.open_table(table.0).map_err(storage_error)?;
-        table.retain_in(range, |_, _| false).map_err(storage_error)
+        table.retain_in(range, |key, _| keeps(key)).map_err(storage_error)
     }
 }
 

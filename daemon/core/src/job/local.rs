@@ -91,6 +91,6 @@ impl LocalJob {
     }
 }
 
-fn cancellation() -> Error {
+pub fn cancellation() -> Error {
     Error::new(ErrorCode::Daemon, "the request was cancelled", "Run the command again.")
 }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use docket_base::MutexExt;
 use docket_proto::{Environment, Home, Progress, Result};
@@ -17,6 +17,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 pub use self::local::LocalJob;
+pub(crate) use self::local::cancellation;
 use self::turns::Turns;
 pub use self::turns::{Turn, Work};
 use crate::git::{Checkout, Checkouts};
@@ -107,6 +108,24 @@ impl Job {
         )
     }
 
+    /// Has `work` done on another thread, for nobody who waits. It ends with the daemon.
+    pub fn afterwards(&self, work: impl FnOnce(&Self) + Send + 'static) {
+        /// Lets the answer reach its caller before the work takes the cores.
+        const HEAD_START: Duration = Duration::from_millis(50);
+        let (services, environment) = (self.services.clone(), self.environment.clone());
+        let job = Self::new(
+            services,
+            Caller::Background,
+            environment,
+            mpsc::channel(1).0,
+            CancellationToken::new(),
+        );
+        std::thread::spawn(move || {
+            std::thread::sleep(HEAD_START);
+            work(&job);
+        });
+    }
+
     pub fn home(&self) -> &Home {
         &self.services.home
     }
@@ -117,7 +136,7 @@ impl Job {
 
     /// The working tree around `folder`.
     pub fn checkout(&self, folder: &Path) -> Result<Checkout<'_>> {
-        self.services.checkouts.discover(&self.environment, folder)
+        Ok(self.services.checkouts.discover(&self.environment, folder)?.until(&self.cancelled))
     }
 
     /// The daemon's one `T`, in memory only. A crate that keeps `T` private keeps its contents so.

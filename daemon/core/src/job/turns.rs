@@ -10,7 +10,7 @@ use docket_proto::{Progress, Result};
 use super::LocalJob;
 
 /// How soon a waiting job notices that it was cancelled, and says that it waits.
-const LOOK_UP_EVERY: Duration = Duration::from_millis(200);
+const LOOK_UP_EVERY: Duration = Duration::from_millis(100);
 
 /// A kind of work, and the number of what it is done on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

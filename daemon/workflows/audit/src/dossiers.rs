@@ -1,16 +1,20 @@
-//! The dossiers of findings, compiled when they are first asked for and kept until HEAD moves.
+//! The dossiers of findings, compiled when they are first asked for and kept for that commit.
 
 use std::collections::BTreeMap;
 
-use docket_core::index::{Read, Table, fingerprint};
+use docket_core::index::{LAST, Read, Table, Writer, fingerprint};
 use docket_proto::{Result, Stage};
 
 use crate::finding::Checked;
 use crate::indexed::Indexed;
 use crate::validate::{self, Dossier};
 
-/// By the working tree's root and the finding's id, with a fingerprint of what it was made from.
+/// By the commit and the finding's id, with a fingerprint of what it was made from.
 const DOSSIERS: Table<(&str, &str), (u64, Dossier)> = Table::new("derived/dossiers");
+
+pub fn forget(writer: &Writer, head: &str) -> Result<()> {
+    writer.clear(DOSSIERS, (head, "")..=(head, LAST))
+}
 
 impl Indexed<'_> {
     /// One for each of `findings`.
@@ -25,17 +29,18 @@ impl Indexed<'_> {
             contexts.extend(self.view_of(number)?.context(number, ids)?);
         }
 
-        let (root, stored) = (checkout.root.to_string_lossy(), job.index.read()?);
+        let (head, stored) = (checkout.head.as_deref().unwrap_or_default(), job.index.read()?);
+        let lacking = (!checkout.is_whole).then(|| checkout.fetch_stamp());
         let (mut known, mut missing, mut keys) = (BTreeMap::new(), Vec::new(), Vec::new());
         for context in &contexts {
-            let state = fingerprint(&(&checkout.head, checkout.fetch_stamp(), context))?;
+            let state = fingerprint(&(lacking, context))?;
             for case in context.cases() {
                 let id = case.id().to_owned();
                 if !ids[&context.pull.number].contains(&id.as_str()) {
                     continue;
                 }
                 if let Some((_, dossier)) =
-                    stored.get(DOSSIERS, (&root, &id))?.filter(|it| it.0 == state)
+                    stored.get(DOSSIERS, (head, &id))?.filter(|it| it.0 == state)
                 {
                     known.insert(id, dossier);
                 } else {
@@ -49,8 +54,8 @@ impl Indexed<'_> {
             let compiled = validate::compile(&job.index, checkout, &missing, advance)?;
             let rows: Vec<_> =
                 keys.into_iter().zip(compiled).map(|((id, state), it)| (id, (state, it))).collect();
-            job.index.write(|writer| {
-                rows.iter().try_for_each(|(id, row)| writer.put(DOSSIERS, (&root, id), row))
+            job.index.keep(rows.len(), |writer| {
+                rows.iter().try_for_each(|(id, row)| writer.put(DOSSIERS, (head, id), row))
             })?;
             known.extend(rows.into_iter().map(|(id, (_, dossier))| (id, dossier)));
         }

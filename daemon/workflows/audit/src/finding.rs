@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::{Candidate, Origin, Said, Spot, Ticket};
-use super::validate::{self, Case, Closer, Closing, Gap, Pin, Verdict, VerdictInputs};
+use super::validate::{self, Case, Closer, Closing, Doubt, Gap, Pin, Verdict, VerdictInputs};
 use crate::config::Config;
 use crate::ledger::{self, Confirmation, Wait};
 use crate::marks::{self, Marks};
@@ -49,6 +49,8 @@ pub struct Checked {
     /// Its pull request was closed and its code never landed. It is kept in case that changes.
     pub is_abandoned: bool,
     pub verdict_inputs: VerdictInputs,
+    /// Since HEAD moved.
+    pub doubt: Doubt,
     pub closings: Vec<Closing>,
     /// Triage passed it over, and only the ledger keeps it listed.
     pub is_nominated: bool,
@@ -117,16 +119,36 @@ pub fn check(
     checkout: &Checkout<'_>,
     contexts: &[PullContext],
 ) -> Result<Vec<Vec<Checked>>> {
-    let cases: Vec<_> = contexts.iter().flat_map(PullContext::cases).collect();
-    let advance = |done| job.advance(Stage::Validate, done, Some(cases.len()));
-    let mut verdicts = validate::validate(&job.index, checkout, &cases, advance)?.into_iter();
-    let checked = contexts.iter().map(|context| {
+    check_some(job, checkout, contexts, |_, _| true, |_, _| {})
+}
+
+/// Likewise for those that `is_wanted` picks by their pull request's place and their own. `tell`
+/// hears of each verdict as it comes.
+pub fn check_some(
+    job: &Job,
+    checkout: &Checkout<'_>,
+    contexts: &[PullContext],
+    is_wanted: impl Fn(usize, usize) -> bool,
+    tell: impl Fn(Case<'_>, &Verdict) + Sync,
+) -> Result<Vec<Vec<Checked>>> {
+    let wanted = |pull: usize| {
+        contexts[pull].cases().enumerate().filter({
+            let is_wanted = &is_wanted;
+            move |(at, _)| is_wanted(pull, *at)
+        })
+    };
+    let cases: Vec<_> = (0..contexts.len()).flat_map(wanted).map(|(_, case)| case).collect();
+    let verdicts = validate::validate(&job.index, checkout, &cases, |done, case, verdict| {
+        tell(case, verdict);
+        job.advance(Stage::Validate, done, Some(cases.len()))
+    });
+    let mut verdicts = verdicts?.into_iter();
+    let checked = contexts.iter().enumerate().map(|(pull, context)| {
         let mut digests = HashMap::new();
-        let own =
-            context.cases().zip(verdicts.by_ref()).enumerate().map(|(at, (case, verdict))| {
-                let conversation = digest_of_conversation(case, &mut digests)?;
-                Ok(Checked::new(case, verdict, conversation, at >= context.triaged))
-            });
+        let own = wanted(pull).zip(verdicts.by_ref()).map(|((at, case), verdict)| {
+            let conversation = digest_of_conversation(case, &mut digests)?;
+            Ok(Checked::new(case, verdict, conversation, at >= context.triaged))
+        });
         own.collect()
     });
     checked.collect()
@@ -268,6 +290,7 @@ impl Checked {
             gap: verdict.gap,
             outlived_ticket: verdict.outlived_ticket,
             verdict_inputs: verdict.verdict_inputs,
+            doubt: Doubt::None,
             closings: verdict.closings,
             is_nominated,
             request: candidate.request.clone(),

@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
+use docket_core::findings::Selection;
 use docket_core::git::Checkout;
 use docket_core::job::Job;
 use docket_proto::{Coverage, Error, Result};
+use docket_reviews::collection::Collection;
 use docket_reviews::{repository, warnings};
 
 use super::finding::Checked;
 use super::repeats;
-use super::view::{Inputs, View, is_under};
+use super::view::{Inputs, Need, View, is_under};
 use crate::config::Config;
 use crate::ledger::Ledger;
 
@@ -34,17 +36,18 @@ impl<'a> Indexed<'a> {
         config: &'a Config,
         repo: Option<&str>,
     ) -> Result<Self> {
-        Self::of(job, checkout, config, &collections(job, checkout, repo)?, View::open)
+        Self::of(job, checkout, config, &collections(job, checkout, repo)?, None)
     }
 
-    /// See [`View::open_for_list`].
+    /// Good only for [`under`](Self::under) with the selection's paths.
     pub fn open_for_list(
         job: &'a Job,
         checkout: &'a Checkout<'a>,
         config: &'a Config,
         repo: Option<&str>,
+        selection: &Selection<'_>,
     ) -> Result<Self> {
-        Self::of(job, checkout, config, &collections(job, checkout, repo)?, View::open_for_list)
+        Self::of(job, checkout, config, &collections(job, checkout, repo)?, Some(selection))
     }
 
     /// With the view of one collection only.
@@ -54,7 +57,7 @@ impl<'a> Indexed<'a> {
         config: &'a Config,
         collection: u64,
     ) -> Result<Self> {
-        Self::of(job, checkout, config, &[collection], View::open)
+        Self::of(job, checkout, config, &[collection], None)
     }
 
     fn of(
@@ -62,11 +65,17 @@ impl<'a> Indexed<'a> {
         checkout: &'a Checkout<'a>,
         config: &'a Config,
         collections: &[u64],
-        open: fn(&Inputs<'a>, u64) -> Result<View<'a>>,
+        list: Option<&Selection<'_>>,
     ) -> Result<Self> {
         let ledger = Ledger::load(job, checkout)?;
         let inputs = Inputs { job, checkout, config, nominations: ledger.nominations() };
-        let views = collections.iter().map(|&id| open(&inputs, id)).collect::<Result<_>>()?;
+        let paths = list.and_then(|it| it.paths);
+        let moved = paths.map(|paths| ledger.moved_into(paths)).transpose()?.unwrap_or_default();
+        let (only, no_wait) =
+            (paths.map(|paths| (paths, &moved[..])), list.is_some_and(|it| it.no_wait));
+        let need = Need { only, may_lag: list.is_some(), no_wait };
+        let views =
+            collections.iter().map(|&id| View::open(&inputs, id, need)).collect::<Result<_>>()?;
         Ok(Self { job, checkout, views, ledger })
     }
 
@@ -135,11 +144,8 @@ impl<'a> Indexed<'a> {
     /// Unreadable files of the ledger, and why an answer that claims to be whole may lack something.
     pub fn warnings(&self) -> Vec<String> {
         let mut all = self.ledger.warnings();
-        all.extend(self.views.iter().flat_map(|view| warnings::of_collection(&view.collection)));
+        all.extend(gaps(self.views.iter().map(|view| &view.collection)));
         all.extend(self.views.iter().any(|view| view.lags).then(|| SYNC_UNDER_WAY.into()));
-        let is_unfinished = |view: &View<'_>| view.collection.watermarks.synced_at.is_none();
-        all.extend(self.views.iter().any(is_unfinished).then(|| FIRST_SYNC_UNFINISHED.into()));
-        all.extend(self.views.is_empty().then(|| NOTHING_INDEXED.into()));
         all
     }
 
@@ -174,6 +180,19 @@ impl<'a> Indexed<'a> {
         found.sort_by_cached_key(|checked| checked.finding.rank());
         Ok(found)
     }
+}
+
+/// What these collections lack.
+pub fn gaps<'c>(collections: impl ExactSizeIterator<Item = &'c Collection> + Clone) -> Vec<String> {
+    let mut all: Vec<_> = collections.clone().flat_map(warnings::of_collection).collect();
+    all.extend(
+        collections
+            .clone()
+            .any(|it| it.watermarks.synced_at.is_none())
+            .then(|| FIRST_SYNC_UNFINISHED.into()),
+    );
+    all.extend((collections.len() == 0).then(|| NOTHING_INDEXED.into()));
+    all
 }
 
 fn collections(job: &Job, checkout: &Checkout<'_>, repo: Option<&str>) -> Result<Vec<u64>> {

@@ -3,25 +3,34 @@
 use docket_core::findings::Selection;
 use docket_core::git::Checkout;
 use docket_core::job::Job;
-use docket_proto::{FindingList, Result};
+use docket_proto::{Classification, Finding, FindingList, JudgedBy, Result};
 use docket_reviews::repository;
 use jiff::Timestamp;
 
 use super::indexed::Indexed;
 use super::warnings;
 use crate::config::Config;
+use crate::finding::Checked;
 use crate::verify::short;
 
 pub fn list(
     job: &Job,
     checkout: &Checkout<'_>,
     repo: Option<&str>,
-    &Selection { paths, wanted }: &Selection<'_>,
+    selection: &Selection<'_>,
 ) -> Result<FindingList> {
+    let Selection { paths, wanted, .. } = *selection;
     let config = Config::load(job, &checkout.root)?;
-    let indexed = Indexed::open_for_list(job, checkout, &config, repo)?;
+    let indexed = Indexed::open_for_list(job, checkout, &config, repo, selection)?;
     let mut found = indexed.under(paths)?;
-    found.retain(|checked| wanted(&checked.finding));
+    let may_be_wanted = |finding: &Finding| {
+        let mut reopened = finding.clone();
+        reopened.classification = Classification::Valid;
+        finding.judged_by != JudgedBy::Person && wanted(&reopened)
+    };
+    found.retain(|Checked { finding, .. }| {
+        wanted(finding) || (finding.rechecking && may_be_wanted(finding))
+    });
     let mut warnings = indexed.warnings();
     let renamed = repository::under_another_name(job, checkout)?.filter(|_| repo.is_none());
     warnings.extend(renamed.and_then(|it| it.name).map(|name| {

@@ -1,74 +1,65 @@
-//! "Did we discuss this before?": searches every indexed conversation.
+//! The audit's part of a search: the conversations, each with its finding if it has one.
 
-use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use docket_core::findings::Query;
 use docket_core::git::Checkout;
 use docket_core::job::Job;
-use docket_proto::{Result, SearchHit, SearchResults, Source, Stage};
-use docket_reviews::pull::{Comment, Pull, Thread};
+use docket_proto::{Result, SearchHit, SearchResults};
+use docket_reviews::collection::Collection;
+use docket_reviews::{repository, search};
 
-use super::indexed::Indexed;
 use crate::config::Config;
+use crate::ledger::Ledger;
+use crate::naming::Naming;
+use crate::{indexed, triaged};
 
+/// It waits for neither the triage of all threads nor any verdict.
 pub fn search(
     job: &Job,
     checkout: &Checkout<'_>,
     repo: Option<&str>,
     query: &Query,
-    limit: usize,
+    enough: usize,
 ) -> Result<SearchResults> {
-    let config = Config::load(job, &checkout.root)?;
-    let indexed = Indexed::open(job, checkout, &config, repo)?;
-    let mut hits = Vec::new();
-    let pulls = indexed.pulls()?;
-    for (done, (number, view)) in pulls.iter().enumerate() {
-        job.advance(Stage::Search, done, Some(pulls.len()))?;
-        hits.extend(
-            view.collection.pull(&view.source, *number)?.iter().flat_map(|it| hits_in(query, it)),
-        );
+    let collections = repository::collections(job, checkout, repo)?;
+    let mut results = SearchResults::default();
+    for (at, collection) in collections.iter().enumerate() {
+        let (mut hits, total) =
+            search::search(job, collection.id, &collections[..at], query, enough)?;
+        name_findings(job, checkout, collection, &mut hits)?;
+        results.hits.extend(hits);
+        results.total += total;
     }
-    hits.sort_by_key(|hit| Reverse((hit.is_exact, hit.created_at, hit.pr, hit.comment_id)));
-    let total = hits.len();
-    hits.truncate(limit);
-    for hit in &mut hits {
-        let Some((pull, comment)) = hit.pr.zip(hit.comment_id) else { continue };
-        hit.finding = indexed.view_of(pull)?.find(&format!("r{comment}"))?.map(|it| it.finding.id);
-    }
-    Ok(SearchResults::builder()
-        .hits(hits)
-        .total(total)
-        .coverage(indexed.coverage())
-        .warnings(indexed.warnings())
-        .build())
+    results.coverage = collections.iter().map(Collection::coverage).collect();
+    results.warnings = indexed::gaps(collections.iter());
+    Ok(results)
 }
 
-fn hits_in(query: &Query, pull: &Pull) -> Vec<SearchHit> {
-    let threads = pull.threads.iter().map(|thread| (Some(thread), &thread.comments[..]));
-    let alone = pull.reviews.iter().map(|review| &review.comment).chain(&pull.comments);
-    let conversations = threads.chain(alone.map(|comment| (None, std::slice::from_ref(comment))));
-    conversations.filter_map(|(thread, comments)| hit(query, pull, thread, comments)).collect()
-}
-
-fn hit(
-    query: &Query,
-    pull: &Pull,
-    thread: Option<&Thread>,
-    comments: &[Comment],
-) -> Option<SearchHit> {
-    let path = thread.map(|thread| &*thread.anchor.path);
-    let found = query.find(comments.iter().map(|comment| &*comment.body), path)?;
-    let best = &comments[found.index];
-    let hit = SearchHit::builder()
-        .source(Source::Review)
-        .pr(pull.number)
-        .pull_title(pull.title.clone())
-        .maybe_comment_id(thread.map(Thread::id))
-        .maybe_path(path.map(String::from))
-        .maybe_author(best.author.clone())
-        .created_at(best.created_at)
-        .excerpt(found.excerpt)
-        .is_exact(found.is_exact)
-        .maybe_url(best.url.clone().or_else(|| pull.url.clone()));
-    Some(hit.build())
+fn name_findings(
+    job: &Job,
+    checkout: &Checkout<'_>,
+    collection: &Collection,
+    hits: &mut [SearchHit],
+) -> Result<()> {
+    let (index, config) = (job.index.read()?, Config::load(job, &checkout.root)?);
+    let (nominations, mut ids) = (Ledger::load(job, checkout)?.nominations(), HashMap::new());
+    let mut pulls: Vec<_> =
+        hits.iter().filter(|it| it.comment_id.is_some()).filter_map(|it| it.pr).collect();
+    pulls.sort_unstable();
+    pulls.dedup();
+    for number in pulls {
+        ids.extend(nominations.of_pull(number).map(|it| (it.id.clone(), it.id.clone())));
+        let Some((pull, candidates)) = triaged::of_one(&index, collection, number, &config)? else {
+            continue;
+        };
+        let naming = Naming::of(&pull);
+        for tellings in candidates.iter().map(|it| naming.tellings(it)) {
+            ids.extend(tellings.iter().map(|it| (it.id.clone(), tellings[0].id.clone())));
+        }
+    }
+    hits.iter_mut().for_each(|hit| {
+        hit.finding = hit.comment_id.and_then(|id| ids.get(&format!("r{id}")).cloned())
+    });
+    Ok(())
 }

@@ -3,9 +3,11 @@
 //! They depend on the team's settings, so clones share them exactly when their settings agree.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use docket_core::index::{LAST, Read, Reader, Table, Writer, fingerprint};
 use docket_core::job::Job;
+use docket_core::parallel;
 use docket_proto::{Result, Stage};
 use docket_reviews::collection::Collection;
 use docket_reviews::pull::closing::{self, Closed};
@@ -73,6 +75,26 @@ pub fn unsettled_pull(
     }))
 }
 
+/// One pull request with its candidates, which are worked out now unless they are stored. None without any.
+pub fn of_one(
+    index: &Reader,
+    collection: &Collection,
+    number: u64,
+    config: &Config,
+) -> Result<Option<(Pull, Vec<Candidate>)>> {
+    let current = TriageSet::stored(index, collection, config)?
+        .filter(|it| it.sequence == collection.sequence);
+    let stored = current.map(|set| set.candidates(index, number)).transpose()?;
+    if stored.as_ref().is_some_and(Vec::is_empty) {
+        return Ok(None);
+    }
+    Ok(unsettled_pull(index, collection, number, config)?.map(|(pull, markers)| {
+        let read = || examine(&Triage::new(&config.triage), &pull, &markers).triaged.candidates;
+        let candidates = stored.unwrap_or_else(read);
+        (pull, candidates)
+    }))
+}
+
 impl TriageSet {
     pub fn stored(
         index: &Reader,
@@ -98,21 +120,18 @@ impl TriageSet {
         let triage = Triage::new(&config.triage);
         let changes = collection.changes_since(source, set.sequence)?;
         for (round, chunk) in changes.chunks(PULLS_A_COMMIT).enumerate() {
-            let mut results = Vec::with_capacity(chunk.len());
-            for change in chunk {
+            let done = AtomicUsize::new(round * PULLS_A_COMMIT);
+            let results = parallel::map(chunk, |change| {
                 job.advance(
                     Stage::Triage,
-                    round * PULLS_A_COMMIT + results.len(),
+                    done.fetch_add(1, Ordering::Relaxed),
                     Some(changes.len()),
                 )?;
                 let found = unsettled_pull(source, collection, change.number, config)?;
-                results.push((
-                    change.number,
-                    found.map(|(pull, markers)| examine(&triage, &pull, &markers)),
-                ));
-                set.sequence = change.sequence;
-            }
-            job.index.write(|writer| {
+                Ok((change.number, found.map(|(pull, markers)| examine(&triage, &pull, &markers))))
+            })?;
+            set.sequence = chunk.last().map_or(set.sequence, |it| it.sequence);
+            job.index.keep(results.len(), |writer| {
                 results
                     .iter()
                     .try_for_each(|(number, result)| set.store(writer, *number, result.as_ref()))?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use docket_core::job::Job;
+use docket_core::parallel;
 use docket_proto::skills::{
     CheckParams, CheckTextParams, Checked, CheckedText, Defect, DiscoverParams, Level, Manifest,
     Profile, Status,
@@ -13,12 +14,12 @@ use docket_proto::{Error, ErrorCode, Result, Stage, project_root};
 
 use super::collection::Collection;
 use super::defects::{Inspector, SkillDefects};
+use super::paths;
 use super::settings::Settings;
 use super::source::Source;
 use super::suppress::Suppressions;
 use super::target::Target;
 use super::walk::{self, Options, SkillFolder};
-use super::{parallel, paths};
 
 /// A skill takes too little time for each one to be reported.
 const SKILLS_PER_PROGRESS_REPORT: usize = 16;

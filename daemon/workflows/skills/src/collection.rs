@@ -7,16 +7,17 @@ use std::sync::OnceLock;
 
 use docket_base::PathExt;
 use docket_core::job::Job;
+use docket_core::parallel;
 use docket_proto::skills::{self, Kind, Manifest, NotScanned};
 use docket_proto::{Error, ErrorCode, Result, counted};
 use serde_json::Value;
 
 use super::frontmatter::Document;
 use super::likeness::Likeness;
+use super::paths;
 use super::source::Source;
 use super::target::Target;
 use super::walk::{self, Options, SkillFolder, Tree};
-use super::{parallel, paths};
 
 /// The names under which a skill is itself a reviewer of skills.
 const REVIEWERS: [&str; 3] = ["docket", "skill-review", "skill-reviewer"];

@@ -10,7 +10,6 @@ mod frontmatter;
 mod judge;
 mod likeness;
 mod markdown;
-mod parallel;
 mod paths;
 mod review;
 mod rubric;

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use docket_core::job::Job;
+use docket_core::parallel;
 use docket_proto::skills::{
     Category, Defect, Dynamic, Mode, Profile, Rating, Review, ReviewConfig, ReviewParams,
     SELF_REVIEW_WARNING, SimulateParams, Simulated, Status, Unrated, reveal,
@@ -12,7 +13,7 @@ use docket_proto::{Error, ErrorCode, Result, Stage, counted};
 use super::collection::{Collection, Skill};
 use super::judge::Judge;
 use super::rubric::{self, CallGraph, Subject};
-use super::{check, parallel, scoring};
+use super::{check, scoring};
 
 const BATCH: usize = 20;
 const MOST_IN_PARALLEL: usize = 30;

@@ -32,6 +32,7 @@ use self::folder::Folder;
 pub use self::nominations::{Nominations, Nominee};
 pub use self::overlay::{Confirmation, Wait};
 pub use self::seen::{Seen, digest, digest_of_comments};
+pub use self::standing::forget_standings;
 use self::standing::{Mark, Standings};
 pub use self::verdicts::{CheckedProof, Reading, VerdictFile};
 use crate::finding::Checked;

@@ -95,7 +95,7 @@ impl Records {
 /// While its quote stands, what became of a proof's commit does not matter.
 fn proof_mark(reading: &Reading) -> Option<Mark<'_>> {
     let proof = reading.proof.as_ref().filter(|_| reading.says_closed())?;
-    let commit = || Some(Mark::Commit(proof.commit.as_ref()?, proof.committed.map(|it| it.0)));
+    let commit = || Some(Mark::Commit(proof.commit.as_ref()?));
     proof.line.as_ref().map(Mark::Line).or_else(commit)
 }
 

@@ -1,28 +1,25 @@
 //! Whether what the ledger points at still stands at HEAD: a line, or a commit.
 //!
-//! Lists need this and must stay quick, so each answer is kept until HEAD moves.
+//! Lists need this and must stay quick, so each answer is kept for its commit.
 
 use std::collections::HashMap;
 
 use docket_core::git::Checkout;
-use docket_core::git::history::History;
 use docket_core::git::objects::Objects;
-use docket_core::index::{Read, Table, fingerprint};
+use docket_core::index::{Read, Table, Writer, fingerprint};
 use docket_core::job::Job;
 use docket_proto::Result;
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::validate::{Merges, Pin, Place};
+use crate::validate::{History, Pin, Place};
 
-/// By the working tree's root and the mark's fingerprint, with that of the HEAD that it holds for.
+/// By HEAD and the mark's fingerprint, with that of what the clone lacked.
 const STANDINGS: Table<(&str, u64), (u64, Standing)> = Table::new("derived/standings");
 
 #[derive(Clone, Copy, Serialize)]
 pub enum Mark<'m> {
     Line(&'m Pin),
-    /// With its date, if that is known.
-    Commit(&'m str, Option<Timestamp>),
+    Commit(&'m str),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -59,25 +56,22 @@ impl Standings {
         let Some(head) = checkout.head.as_ref().filter(|_| marks.peek().is_some()) else {
             return Ok(Self::default());
         };
-        let (root, stored) = (checkout.root.to_string_lossy(), job.index.read()?);
-        let state = fingerprint(&(
-            head,
-            checkout.is_shallow,
-            checkout.is_shallow.then(|| checkout.fetch_stamp()),
-        ))?;
+        let stored = job.index.read()?;
+        let state = fingerprint(&(!checkout.is_whole).then(|| checkout.fetch_stamp()))?;
         let (mut known, mut unknown) = (HashMap::new(), HashMap::new());
         for mark in marks {
             let key = fingerprint(&mark)?;
-            match stored.get(STANDINGS, (&root, key))?.filter(|(then, _)| *then == state) {
+            match stored.get(STANDINGS, (head, key))?.filter(|(then, _)| *then == state) {
                 Some((_, standing)) => drop(known.insert(key, standing)),
                 None => drop(unknown.insert(key, mark)),
             }
         }
         if !unknown.is_empty() {
             let found = look(job, checkout, head, &unknown)?;
-            job.index.write(|writer| {
+            job.check_wanted()?;
+            job.index.keep(found.len(), |writer| {
                 found.iter().try_for_each(|(key, it)| {
-                    writer.put(STANDINGS, (&root, *key), &(state, it.clone()))
+                    writer.put(STANDINGS, (head, *key), &(state, it.clone()))
                 })
             })?;
             known.extend(found);
@@ -91,19 +85,22 @@ impl Standings {
     }
 }
 
+pub fn forget_standings(writer: &Writer, head: &str) -> Result<()> {
+    writer.clear(STANDINGS, (head, 0)..=(head, u64::MAX))
+}
+
 fn look(
     job: &Job,
     checkout: &Checkout<'_>,
     head: &str,
     marks: &HashMap<u64, Mark<'_>>,
 ) -> Result<Vec<(u64, Standing)>> {
-    let dates = marks.values().filter_map(|mark| match mark {
-        Mark::Commit(_, date) => Some(*date),
-        Mark::Line(_) => None,
-    });
-    let history =
-        dates.min().map(|oldest| History::load(checkout, oldest)).transpose()?.unwrap_or_default();
-    let (merges, mut objects) = (Merges::of(&history), Objects::new(checkout));
+    let open = if marks.values().any(|it| matches!(it, Mark::Commit(_))) {
+        History::open
+    } else {
+        History::empty
+    };
+    let (history, mut objects) = (open(&job.index, checkout)?, Objects::new(checkout));
     let standings = marks.iter().map(|(&key, mark)| {
         job.check_wanted()?;
         let standing = match *mark {
@@ -111,11 +108,9 @@ fn look(
                 Some(place) => Standing::At(place),
                 None => Standing::Deleted(pin.last_place(head, &mut objects)?),
             },
-            Mark::Commit(oid, _) => match (merges.undoer(oid), history.find(oid)) {
+            Mark::Commit(oid) => match (history.undoer(oid), history.find(oid)) {
                 (Some(revert), _) => Standing::RevertedBy(revert.oid.clone()),
                 (None, Some(_)) => Standing::InHead,
-                // Dates can run backwards, and so cut the history short.
-                _ if checkout.is_behind(oid, head) == Some(true) => Standing::InHead,
                 _ if checkout.is_shallow => Standing::Unknown,
                 _ => Standing::NotInHead,
             },

@@ -65,7 +65,7 @@ fn words(alternatives: &str) -> Regex {
         .expect("the pattern is valid")
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Asks {
     /// The lines of the concern's suggestion block, trimmed. No lines means "delete this".
     pub suggestion: Option<Vec<String>>,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Case;
 use super::facts::Facts;
-use super::landing::Merges;
+use super::history::History;
 use crate::candidate::Candidate;
 
 /// A merged pull request whose description closes findings, or names a finding's ticket.
@@ -48,8 +48,8 @@ impl Closer {
         &self.description
     }
 
-    pub fn landing<'a>(&self, merges: &Merges<'a>) -> Option<&'a Commit> {
-        merges.find(self.number, self.merge_commit.as_deref(), self.merged_at)
+    pub fn landing<'a>(&self, history: &'a History<'_>) -> Option<&'a Commit> {
+        history.merge_of(self.number, self.merge_commit.as_deref(), self.merged_at)
     }
 
     /// What a commit that merges it holds: its id, or its number.
@@ -64,13 +64,14 @@ pub fn all(facts: &Facts<'_>) -> Vec<Closing> {
         who: who.into(),
         when: commit.time,
         title,
-        reverted_by: facts.merges.undoer(&commit.oid).map(|it| it.oid.clone()),
+        reverted_by: facts.history.undoer(&commit.oid).map(|it| it.oid.clone()),
     };
-    let commits = facts.merges.closing.iter().filter(|(closed, _)| names(closed, facts.case));
+    let commits = facts.history.closing(facts.case.ids(), facts.case.pull.number).into_iter();
+    let commits = commits.filter(|(closed, _)| names(closed, facts.case));
     let commits =
         commits.map(|(_, commit)| closing(commit, &commit.author, commit.subject().into()));
     let pulls = facts.case.closers.iter().filter_map(|it| {
-        let commit = it.landing(&facts.merges)?;
+        let commit = it.landing(facts.history)?;
         let who = it.author.as_ref().unwrap_or(&commit.author);
         names(&closing::find(&it.description), facts.case)
             .then(|| closing(commit, who, format!("#{} {}", it.number, it.title)))

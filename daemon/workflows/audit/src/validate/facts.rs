@@ -1,8 +1,6 @@
 //! Gathers from git all that the clues about one case need.
 
-use std::rc::Rc;
-
-use docket_core::git::history::{Commit, History};
+use docket_core::git::history::Commit;
 use docket_core::lines::NEAR;
 use docket_proto::{Confidence, Result};
 use docket_reviews::pull::State;
@@ -10,7 +8,7 @@ use docket_reviews::pull::State;
 use super::asks::Asks;
 use super::code::Code;
 use super::dossier::Ranked;
-use super::landing::{Landing, Merges, merged_number};
+use super::history::{History, Landing, merged_number};
 use super::line_history::{Effect, Event, LineHistory};
 use super::locate::CodeLocation;
 use super::names::NameHistory;
@@ -27,8 +25,7 @@ const LEAST_CHANCE_FOR_LEADS: f32 = 0.2;
 pub struct Facts<'a> {
     pub case: Case<'a>,
     pub asks: Asks,
-    pub history: &'a History,
-    pub merges: Rc<Merges<'a>>,
+    pub history: &'a History<'a>,
     /// The commit that brought the reviewed code in.
     pub landing: Option<&'a Commit>,
     pub gap: Option<Gap>,
@@ -50,13 +47,11 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     /// Finds the commented code in the merge, and follows it towards HEAD.
-    pub fn follow(code: &mut Code<'a>, case: Case<'a>) -> Result<Self> {
-        let replies = case.replies().iter().map(|reply| reply.body.as_str());
+    pub fn follow(code: &mut Code<'a>, case: Case<'a>, asks: Asks) -> Result<Self> {
         let mut facts = Self {
             case,
-            asks: Asks::read(&case.candidate.concern, replies, case.deferring_reply()),
+            asks,
             history: code.history,
-            merges: code.merges.clone(),
             landing: None,
             gap: None,
             reviewed: case.anchor().and_then(Snippet::reviewed).map(|(snippet, _)| snippet),
@@ -81,7 +76,7 @@ impl<'a> Facts<'a> {
                 Some(commit) => Landing::Known(commit),
                 None => return Ok(facts),
             },
-            _ => code.merges.landing(case.pull),
+            _ => code.history.landing(case.pull),
         };
         facts.gap = match landing {
             _ if code.checkout.is_shallow => Some(Gap::Shallow),

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use docket_core::git::history::{Change, Commit};
 use docket_core::git::objects::Entry;
@@ -340,7 +340,7 @@ pub fn among_additions(
         let Some(source) = code.source(&file.blob)? else { continue };
         let hunks = match &change.before {
             Some(before) => code.diff(before, &file.blob)?.unwrap_or_default(),
-            None => Rc::from([Hunk { before: 0..0, after: 0..source.len() as u32 }]),
+            None => Arc::from([Hunk { before: 0..0, after: 0..source.len() as u32 }]),
         };
         let added = hunks.iter().flat_map(|hunk| lines_of(&hunk.after));
         let alike = added.filter(|&line| {

@@ -115,7 +115,7 @@ impl<'a> Facts<'a> {
         let of_the_date = self.case.pull.merged_at.and_then(|at| history.step_at(at));
         let mut next = reviewed_commit
             .or(of_the_date.map(|step| history.step(step)))
-            .or(history.steps().next());
+            .or_else(|| history.commits_in(0..1).last());
         for _ in 0..MOST_VERSIONS_TRIED {
             let Some(commit) = next else { break };
             if let Some(file) = code.file_in(commit, &anchor.path)? {

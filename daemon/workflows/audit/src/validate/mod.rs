@@ -5,18 +5,18 @@
 //! Only gathering does I/O, so a new kind of evidence is one more pure function.
 
 mod asks;
+mod carry;
 mod closing;
 mod clues;
 mod code;
 mod diff_cache;
 mod dossier;
 mod facts;
-mod landing;
+mod history;
 mod line_history;
 mod locate;
 mod names;
 mod pin;
-mod reverts;
 mod search;
 mod section;
 mod signs;
@@ -25,35 +25,37 @@ mod source;
 mod unmerged;
 mod verdict;
 mod verdict_inputs;
+mod workers;
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use docket_base::MutexExt;
 use docket_proto::{Error, ErrorCode, Result};
-use jiff::{SignedDuration, Timestamp};
 
+use self::asks::Asks;
+pub use self::carry::{Doubt, HeadChange};
 pub use self::closing::{Closer, Closing};
-use self::code::Code;
-use self::diff_cache::DiffCache;
-use self::dossier::Archive;
+use self::code::HeadFiles;
 pub use self::dossier::{Dossier, compile};
 use self::facts::Facts;
-use self::landing::Landing;
-pub use self::landing::Merges;
+pub use self::history::History;
 pub use self::pin::{Pin, Place, find_quote};
+use self::search::SearchResults;
 pub use self::snippet::Snippet;
 pub use self::source::Source;
 pub use self::verdict::{Gap, Verdict};
-pub use self::verdict_inputs::{HeadChange, VerdictInputs};
+pub use self::verdict_inputs::VerdictInputs;
+use self::workers::{Worker, Workers};
 use docket_core::git::Checkout;
-use docket_core::git::history::History;
 use docket_core::index::Index;
 use docket_reviews::pull::{Anchor, Comment, Pull, Related, State};
 
 use super::candidate::{Candidate, Spot};
 use super::naming::Telling;
 
-/// Commit dates run behind review dates by this much at most, in all but odd histories.
-const HORIZON_MARGIN: SignedDuration = SignedDuration::from_hours(90 * 24);
-/// How many cases share one search of the tree, and hold their files in memory together.
-const ROUND: usize = 400;
+/// How many cases share one search of the tree for their lost lines, and hold their files in memory together.
+const ROUND: usize = 2000;
 
 /// A candidate with all that the index knows around it.
 #[derive(Clone, Copy)]
@@ -73,6 +75,11 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     fn is_pending(self) -> bool {
         self.pull.state == State::Open
+    }
+
+    fn asks(self) -> Asks {
+        let replies = self.replies().iter().map(|reply| reply.body.as_str());
+        Asks::read(&self.candidate.concern, replies, self.deferring_reply())
     }
 
     pub fn id(self) -> &'a str {
@@ -115,17 +122,22 @@ impl<'a> Case<'a> {
     }
 }
 
-/// One verdict for each case. `advance` hears how many are done, and may call the work off.
+/// One verdict for each case. `tell` hears of each as it comes, with how many came before, and
+/// may call the work off.
 pub fn validate(
     index: &Index,
     checkout: &Checkout<'_>,
     cases: &[Case<'_>],
-    advance: impl Fn(usize) -> Result<()>,
+    tell: impl Fn(usize, Case<'_>, &Verdict) -> Result<()> + Sync,
 ) -> Result<Vec<Verdict>> {
-    match verdicts(index, checkout, &history_for(checkout, cases)?, cases, &advance) {
+    if cases.is_empty() {
+        return Ok(Vec::new());
+    }
+    match verdicts(index, checkout, &History::open(index, checkout)?, cases, &tell) {
         // A treeless clone has the commits but not what they changed, so only HEAD can be read.
         Err(error) if lacks_trees(&error, checkout) => {
-            let mut verdicts = verdicts(index, checkout, &History::default(), cases, &advance)?;
+            let mut verdicts =
+                verdicts(index, checkout, &History::empty(index, checkout)?, cases, &tell)?;
             verdicts.iter_mut().for_each(Verdict::blame_missing_objects);
             Ok(verdicts)
         }
@@ -140,45 +152,62 @@ fn lacks_trees(error: &Error, checkout: &Checkout<'_>) -> bool {
 fn verdicts(
     index: &Index,
     checkout: &Checkout<'_>,
-    history: &History,
+    history: &History<'_>,
     cases: &[Case<'_>],
-    advance: impl Fn(usize) -> Result<()>,
+    tell: impl Fn(usize, Case<'_>, &Verdict) -> Result<()> + Sync,
 ) -> Result<Vec<Verdict>> {
-    let mut code = Code::new(checkout, history, DiffCache::open(index)?);
-    let mut archive = Archive::of(history);
+    let (head_files, done) = (HeadFiles::default(), AtomicUsize::new(0));
+    let workers = Workers::new(checkout, history, &head_files);
+    let asks: Vec<_> = cases.iter().map(|&case| (case, case.asks())).collect();
+    let names =
+        asks.iter().filter(|(case, _)| !case.is_pending()).flat_map(|(_, asks)| &asks.names);
+    let mut found = SearchResults::default();
+    found.seek(index, checkout, &head_files, names.map(String::as_str))?;
+
     let mut verdicts = Vec::with_capacity(cases.len());
-    for round in cases.chunks(ROUND) {
-        let mut gathered = Vec::with_capacity(round.len());
-        for &case in round {
-            advance(verdicts.len() + gathered.len())?;
-            gathered.push(Facts::follow(&mut code, case)?);
-        }
-        let found = search::in_tree(&mut code, gathered.iter().flat_map(Facts::needles))?;
-        for mut facts in gathered {
-            facts.complete(&mut code, &found)?;
-            facts.leads = match facts.is_worth_leads() {
-                true => dossier::strongest(&mut code, &mut archive, &facts)?,
-                false => Vec::new(),
-            };
-            verdicts.push(Verdict::weigh(&facts, clues::all(&facts)));
-        }
+    for (cases, asks) in cases.chunks(ROUND).zip(asks.chunks(ROUND)) {
+        let told = |case, verdict| {
+            tell(done.fetch_add(1, Ordering::Relaxed), case, &verdict).and(Ok(verdict))
+        };
+        // Those whose code is lost wait for one more search of the tree.
+        let outcomes = workers.map(cases, asks, |worker, (case, asks)| {
+            let facts = Facts::follow(&mut worker.code, *case, asks.clone())?;
+            Ok(match &facts.lost {
+                Some(lost) => (None, Some(lost.focus_text().to_owned()), Mutex::new(Some(facts))),
+                None => {
+                    (Some(told(*case, conclude(worker, facts, &found)?)?), None, Mutex::new(None))
+                }
+            })
+        })?;
+        found.seek(
+            index,
+            checkout,
+            &head_files,
+            outcomes.iter().filter_map(|it| it.1.as_deref()),
+        )?;
+        let late = workers.map(cases, &outcomes, |worker, (_, _, facts)| {
+            facts
+                .locked()
+                .take()
+                .map(|facts| told(facts.case, conclude(worker, facts, &found)?))
+                .transpose()
+        })?;
+        verdicts.extend(
+            outcomes.into_iter().zip(late).filter_map(|((early, ..), late)| early.or(late)),
+        );
     }
-    code.diff_cache.save(index)?;
+    history.save()?;
     Ok(verdicts)
 }
 
-/// History back to the oldest review, or all of it if some merge is not in that part.
-fn history_for(checkout: &Checkout<'_>, cases: &[Case<'_>]) -> Result<History> {
-    let merged =
-        || cases.iter().filter(|case| case.pull.state == State::Merged).map(|case| case.pull);
-    let first_words = cases
-        .iter()
-        .flat_map(|it| it.pull.all_comments().map(|it| it.created_at).chain(it.pull.merged_at));
-    let Some(oldest) = first_words.min() else { return Ok(History::default()) };
-
-    let horizon = oldest.checked_sub(HORIZON_MARGIN).unwrap_or(Timestamp::UNIX_EPOCH);
-    let recent = History::load(checkout, Some(horizon))?;
-    let merges = landing::Merges::of(&recent);
-    let is_enough = merged().all(|pull| matches!(merges.landing(pull), Landing::Known(_)));
-    if is_enough || !recent.is_cut() { Ok(recent) } else { History::load(checkout, None) }
+fn conclude<'a>(
+    Worker { code, patches }: &mut Worker<'a>,
+    mut facts: Facts<'a>,
+    found: &SearchResults,
+) -> Result<Verdict> {
+    facts.complete(code, found)?;
+    if facts.is_worth_leads() {
+        facts.leads = dossier::strongest(code, patches, &facts)?;
+    }
+    Ok(Verdict::weigh(&facts, clues::all(&facts), found))
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use docket_core::git::Checkout;
 use docket_core::git::objects::{Content, Objects};
@@ -201,7 +201,7 @@ impl Pin {
             Some(Content::Text(text)) if text.lines().nth(focus).is_some() => (text, focus),
             _ => (self.text.clone(), 0),
         };
-        Ok(Snippet { source: Rc::new(Source::new(source)), focus, reach: 0 })
+        Ok(Snippet { source: Arc::new(Source::new(source)), focus, reach: 0 })
     }
 
     /// A line that stood in the file all along is never taken for the pinned one.

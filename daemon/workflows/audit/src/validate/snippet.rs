@@ -1,7 +1,7 @@
 //! The commented lines with their surroundings, and where they best fit in another file.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use docket_reviews::pull::Anchor;
 
@@ -26,7 +26,7 @@ const SHIFTS: [(isize, f32); 5] = [(0, 1.0), (-1, 0.9), (1, 0.9), (-2, 0.8), (2,
 
 #[derive(Clone, Debug)]
 pub struct Snippet {
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     /// The commented line: the last one, if the comment spans several.
     pub focus: usize,
     /// How many commented lines come before the focus.
@@ -69,7 +69,10 @@ impl Snippet {
         let inside =
             numbered.and_then(|number| number.checked_sub(new_start)).map(|index| index as usize);
         let focus = inside.filter(|&index| header.is_some() && index <= last).unwrap_or(last);
-        Some((Self { source: Rc::new(source), focus, reach: anchor.reach().min(focus) }, new_start))
+        Some((
+            Self { source: Arc::new(source), focus, reach: anchor.reach().min(focus) },
+            new_start,
+        ))
     }
 
     pub fn range(&self) -> Range<usize> {

@@ -1,7 +1,7 @@
 //! A file's lines, and how alike two lines are.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use docket_core::git::objects::{Content, Objects};
 use docket_proto::Result;
@@ -16,7 +16,7 @@ const MOST_WORDS_OF_A_LINE: usize = 64;
 #[derive(Debug, Default)]
 pub struct Source {
     text: String,
-    lines: Vec<(Range<usize>, OnceCell<Words>)>,
+    lines: Vec<(Range<usize>, OnceLock<Words>)>,
 }
 
 /// The parts of a line's names and numbers, hashed and sorted.
@@ -29,7 +29,7 @@ impl Source {
         let lines = text.split_inclusive('\n').map(|line| {
             let range = start..start + line.trim_end().len();
             start += line.len();
-            (range, OnceCell::new())
+            (range, OnceLock::new())
         });
         Self { lines: lines.collect(), text }
     }
@@ -144,7 +144,10 @@ fn places_of(text: &str, name: &str) -> impl Iterator<Item = usize> {
 
 /// Whether a code comment has begun on the line before `offset`.
 pub fn is_in_remark(text: &str, offset: usize) -> bool {
-    let before = text[..offset].rsplit('\n').next().unwrap_or_default();
+    // A bundle is one endless line, and each name in it would read all of that.
+    const REACH: usize = 500;
+    let from = text.floor_char_boundary(offset.saturating_sub(REACH));
+    let before = text[from..offset].rsplit('\n').next().unwrap_or_default();
     (!before.trim().is_empty() && is_remark(before))
         || [" # ", " //", "/* "].iter().any(|mark| before.contains(mark))
 }

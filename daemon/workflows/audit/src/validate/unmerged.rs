@@ -22,7 +22,7 @@ const TELLING_WORDS: usize = 3;
 
 /// The commit that brought its code in. None if it was abandoned.
 pub fn landing<'a>(code: &mut Code<'a>, pull: &Pull) -> Result<Option<&'a Commit>> {
-    if let Some(commit) = code.merges.find(pull.number, None, Some(pull.updated_at)) {
+    if let Some(commit) = code.history.merge_of(pull.number, None, Some(pull.updated_at)) {
         return Ok(Some(commit));
     }
     // "Landed in 3f2a9c1."

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::closing::{self, Closing};
 use super::facts::Facts;
+use super::search::SearchResults;
 use super::verdict_inputs::VerdictInputs;
 use super::{clues, signs};
 use crate::weights::Signs;
@@ -74,7 +75,7 @@ impl Verdict {
         }
     }
 
-    pub(super) fn weigh(facts: &Facts<'_>, mut clues: Vec<Clue>) -> Self {
+    pub(super) fn weigh(facts: &Facts<'_>, mut clues: Vec<Clue>, found: &SearchResults) -> Self {
         let signs = signs::of(facts, &clues);
         let done_chance = signs::chance_of_done(&signs);
         let likely_fix = add_lead(facts, &mut clues, done_chance);
@@ -102,7 +103,7 @@ impl Verdict {
         let settled_at =
             deciding.and_then(|it| facts.history.find(it.commit.as_ref()?)).map(|it| it.time);
         let closings = closing::all(facts);
-        let verdict_inputs = VerdictInputs::of(facts, &evidence, &closings);
+        let verdict_inputs = VerdictInputs::of(facts, &evidence, &closings, found);
         Self {
             classification,
             confidence,

@@ -1,39 +1,65 @@
 //! What a verdict rests on, so that a new commit reopens only those that it could change.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-use docket_core::git::Checkout;
-use docket_proto::{Evidence, Result};
-use docket_reviews::pull::references;
-use docket_text::TermSet;
+use docket_proto::{Evidence, EvidenceKind};
+use docket_text::{TermId, TermSet, is_compound};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::asks::subject_terms;
 use super::closing::Closing;
-use super::dossier::terms_of_conversation;
+use super::clues::soon_after;
+use super::dossier::{STEPS_READ, named_commits, terms_of_conversation};
 use super::facts::Facts;
-use super::search;
+use super::line_history::LineHistory;
+use super::search::{self, SearchResults};
 use crate::candidate::{ClaimKind, Ticket};
 
-/// Past this, checking everything again is about as quick as working out what to check.
-const MOST_COMMITS: usize = 200;
-const MOST_FILES: usize = 1000;
-/// A subject with fewer of a concern's words gives no clue: see the overlaps in `later_work.rs`, and `leads.rs`.
-const FEWEST_SHARED_TERMS: usize = 2;
+/// No clue reads further from the commented lines, besides the length of a suggestion.
+const SURROUNDINGS: usize = 14;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct VerdictInputs {
-    paths: BTreeSet<String>,
+    pub(super) hold: Hold,
+    /// Files that it was followed through or points into. An edit there may only move its lines.
+    pub(super) paths: BTreeSet<String>,
+    /// Files in which any edit matters.
+    pub(super) read_whole: BTreeSet<String>,
     /// Pull requests and issues whose mention in a commit message matters.
-    numbers: BTreeSet<u64>,
-    /// The ids of commits and of the finding, and names and lines that were sought across the tree; in lower case.
-    needles: BTreeSet<String>,
-    /// Words of the concern, which a commit's subject may echo.
-    terms: TermSet,
+    pub(super) numbers: BTreeSet<u64>,
+    /// Commits, the finding's ids and its ticket, which matter in a commit's id or message.
+    pub(super) cited: BTreeSet<String>,
+    /// Names and lines that were sought across the tree.
+    pub(super) needles: BTreeSet<String>,
+    pub(super) landing: Option<String>,
+    /// Words of the concern, which a commit's subject may echo; sorted.
+    pub(super) terms: Vec<TermId>,
+    /// The last step and time at which such an echo counts. None where none does.
+    pub(super) echoes_until: Option<(usize, Timestamp)>,
+    /// A commit that is no later may change which one was current at the review.
+    pub(super) reviewed_by: Timestamp,
+}
+
+/// What ties a finding to its place.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) enum Hold {
+    /// It has none in HEAD, whatever comes.
+    #[default]
+    None,
+    /// Its lines were followed to HEAD. These are they, and then all that its clues read; from 0.
+    Lines(Range<usize>, Range<usize>),
+    /// A name, a date or a search placed it, or could.
+    Loose,
 }
 
 impl VerdictInputs {
-    pub(super) fn of(facts: &Facts<'_>, evidence: &[Evidence], closings: &[Closing]) -> Self {
+    pub(super) fn of(
+        facts: &Facts<'_>,
+        evidence: &[Evidence],
+        closings: &[Closing],
+        found: &SearchResults,
+    ) -> Self {
         let case = facts.case;
         let passed_through = facts
             .line_history
@@ -47,13 +73,30 @@ impl VerdictInputs {
             .filter(|traced| traced.hits.len() < search::MOST_FILES)
             .flat_map(|traced| &traced.hits)
             .map(|hit| &hit.file.path);
-        let paths = passed_through
+        let paths: BTreeSet<_> = passed_through
             .chain(places)
             .chain(with_names)
             .chain(case.anchor().map(|anchor| &anchor.path))
+            .chain(evidence.iter().flat_map(|fact| &fact.path))
             .chain(
                 case.pull.threads.iter().filter(|_| facts.is_abandoned()).map(|it| &it.anchor.path),
-            );
+            )
+            .filter(|_| !case.is_pending())
+            .cloned()
+            .collect();
+        let hold = Hold::of(facts);
+        let is_followed = facts.gap.is_none() && facts.line_history.is_some();
+        let twins = facts
+            .lost
+            .iter()
+            .flat_map(|lost| found.hits(lost.focus_text()))
+            .map(|hit| &hit.file.path);
+        let noted =
+            evidence.iter().filter(|it| it.kind == EvidenceKind::Todo).flat_map(|it| &it.path);
+        let mut read_whole: BTreeSet<_> = twins.chain(noted).cloned().collect();
+        if facts.is_abandoned() || (case.anchor().is_some() && !is_followed) {
+            read_whole.extend(paths.iter().cloned());
+        }
 
         let mut numbers: BTreeSet<_> =
             case.mentions.iter().copied().chain([case.pull.number]).collect();
@@ -84,79 +127,50 @@ impl VerdictInputs {
             .chain(their_merges.map(|commit| &commit.oid))
             .chain(facts.landing.map(|commit| &commit.oid));
         let key = case.candidate.ticket.as_ref().and_then(Ticket::key);
-        let needles =
-            commits.map(String::as_str).chain(facts.needles()).chain(key).map(str::to_lowercase);
-        let needles = needles.chain(case.ids());
+        let cited = commits.map(String::as_str).chain(key).map(String::from);
         let said = facts.is_worth_leads().then(|| terms_of_conversation(facts)).map(|[all, _]| all);
+        let terms = facts.asks.terms.iter().chain(said.iter().flat_map(TermSet::iter));
         Self {
-            paths: paths.cloned().collect(),
-            numbers,
-            needles: needles.collect(),
-            terms: facts
-                .asks
-                .terms
-                .iter()
-                .chain(said.iter().flat_map(TermSet::iter))
-                .map(String::from)
-                .collect::<Vec<_>>()
-                .into(),
-        }
-    }
-}
-
-/// What differs between the HEAD of the last check and the present one.
-pub struct HeadChange {
-    paths: HashSet<String>,
-    numbers: HashSet<u64>,
-    /// The changed lines, and the commits' ids and messages; in lower case.
-    text: String,
-    subjects: Vec<TermSet>,
-}
-
-impl HeadChange {
-    /// None if everything must be checked again.
-    pub fn between(checkout: &Checkout<'_>, old: &str, new: &str) -> Option<Self> {
-        // git fails if the old HEAD was pruned, or a partial clone lacks its files.
-        Self::read(checkout, old, new).ok().flatten()
-    }
-
-    fn read(checkout: &Checkout<'_>, old: &str, new: &str) -> Result<Option<Self>> {
-        let selection = [format!("--max-count={}", MOST_COMMITS + 1), format!("{old}...{new}")];
-        let commits = checkout.commits(selection.iter())?;
-        if commits.len() > MOST_COMMITS {
-            return Ok(None);
-        }
-        let changes = checkout.changes(commits.iter().map(|commit| (commit, None)))?;
-        let paths: HashSet<_> = changes.into_iter().flatten().map(|change| change.path).collect();
-        if paths.len() > MOST_FILES {
-            return Ok(None);
-        }
-        let named = commits.iter().flat_map(|commit| references::find(&commit.message, None));
-        let mut text = checkout.patch(old, new)?;
-        text.extend(commits.iter().flat_map(|commit| ["\n", &commit.oid, "\n", &commit.message]));
-        // A revert can take back or restore a commit that its message does not name.
-        if commits
-            .iter()
-            .any(|it| it.subject().starts_with("Reapply") || it.subject().starts_with("Revert \""))
-        {
-            return Ok(None);
-        }
-        let subjects = commits.iter().map(|commit| subject_terms(commit.subject())).collect();
-        Ok(Some(Self {
-            subjects,
+            hold,
             paths,
-            numbers: named.map(|reference| reference.number).collect(),
-            text: text.to_lowercase(),
-        }))
+            read_whole,
+            numbers,
+            cited: cited.chain(case.ids()).chain(named_commits(facts)).collect(),
+            needles: facts.needles().filter(|it| !it.is_empty()).map(String::from).collect(),
+            landing: facts.landing.map(|it| it.oid.clone()),
+            terms: Vec::from_iter(terms.map(TermId::of).collect::<BTreeSet<_>>()),
+            echoes_until: facts.landing.map(|it| (it.step + STEPS_READ, soon_after(it))),
+            reviewed_by: match case.is_pending() {
+                true => Timestamp::MIN,
+                false => case
+                    .candidate
+                    .deferred_at
+                    .max(case.pull.merged_at.unwrap_or(case.pull.updated_at)),
+            },
+        }
     }
+}
 
-    pub fn affects(&self, verdict_inputs: &VerdictInputs) -> bool {
-        verdict_inputs.paths.iter().any(|path| self.paths.contains(path))
-            || verdict_inputs.numbers.iter().any(|number| self.numbers.contains(number))
-            || verdict_inputs.needles.iter().any(|needle| self.text.contains(needle))
-            || self
-                .subjects
-                .iter()
-                .any(|subject| subject.overlap(&verdict_inputs.terms).shared >= FEWEST_SHARED_TERMS)
+impl Hold {
+    fn of(facts: &Facts<'_>) -> Self {
+        let followed = facts
+            .line_history
+            .as_ref()
+            .filter(|it| facts.gap.is_none() && LineHistory::reaches_head(it));
+        let lines = facts.now.as_ref().and_then(|it| it.lines.as_ref());
+        match lines.zip(followed.and_then(|it| it.last.line)) {
+            Some((lines, last)) => {
+                let own = last.min(lines.range().start)..lines.range().end;
+                let margin = SURROUNDINGS + facts.asks.suggestion.as_ref().map_or(0, Vec::len);
+                Self::Lines(own.clone(), own.start.saturating_sub(margin)..own.end + margin)
+            }
+            None if facts.case.is_pending() => Self::None,
+            None if facts.case.anchor().is_none()
+                && !facts.asks.names.iter().any(|it| is_compound(it)) =>
+            {
+                Self::None
+            }
+            None => Self::Loose,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use docket_core::parallel;
 use docket_proto::Result;
 use docket_proto::skills::Citation;
 
@@ -9,7 +10,7 @@ use super::prose::Prose;
 use super::{RUBRIC, cite};
 use crate::collection::{Collection, Skill};
 use crate::frontmatter::Document;
-use crate::parallel;
+
 use crate::source::Source;
 
 /// Skills are known by their place in the collection.

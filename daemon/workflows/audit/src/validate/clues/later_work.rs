@@ -1,16 +1,20 @@
 //! Later pull requests and commits that cite the review, or speak of the same thing.
 
+use std::collections::BTreeSet;
+
 use docket_core::git::history::Commit;
 use docket_core::lines::NEAR;
 use docket_proto::Confidence::{High, Low, Medium};
 use docket_proto::EvidenceKind;
 use docket_reviews::pull::references;
-use docket_text::{Overlap, Share, sentences};
-use jiff::SignedDuration;
+use docket_text::{Overlap, Share, TermId, sentences};
+use jiff::{SignedDuration, Timestamp};
 
 use super::{named, quoted};
 use crate::terms;
-use crate::validate::asks::{calls_unfinished, is_about_documentation, is_unfinished};
+use crate::validate::asks::{
+    calls_unfinished, is_about_documentation, is_unfinished, subject_terms,
+};
 use crate::validate::facts::Facts;
 use crate::validate::line_history::Effect;
 use crate::validate::verdict::{Clue, Lean};
@@ -44,12 +48,12 @@ pub fn citations(facts: &Facts<'_>) -> Vec<Clue> {
             name: format!("#{} ({})", other.number, quoted(&other.title)),
             title: &other.title,
             text: &other.citing_text,
-            commit: facts.merges.landing_of_related(other)?,
+            commit: facts.history.landing_of_related(other)?,
             url: other.url.as_ref(),
         })
     });
     let commits =
-        facts.merges.citing(facts.case.pull.number, facts.case.pull).into_iter().map(|commit| {
+        facts.history.citing(facts.case.pull.number, facts.case.pull).into_iter().map(|commit| {
             let name = format!("Commit {}", named(commit));
             CitingWork { name, title: commit.subject(), text: &commit.message, commit, url: None }
         });
@@ -158,12 +162,21 @@ pub fn similar_commits(facts: &Facts<'_>) -> Vec<Clue> {
     let Some(landing) = facts.landing else { return Vec::new() };
     let edits: Vec<_> =
         facts.events().iter().filter(|event| facts.distance(event.effect) == 0).collect();
-    let later = facts.history.commits.iter().rev().filter(|commit| commit.step > landing.step);
+    let soon =
+        landing.step + 1..facts.history.steps_during(Timestamp::MIN..=soon_after(landing)).end;
+    let beyond: BTreeSet<_> =
+        edits.iter().map(|it| it.step).filter(|&it| it >= soon.start.max(soon.end)).collect();
+    let later = [soon].into_iter().chain(beyond.into_iter().map(|step| step..step + 1));
+    let later = later.flat_map(|steps| facts.history.commits_in(steps));
+    let mut asked: Vec<_> = facts.asks.terms.iter().map(TermId::of).collect();
+    asked.sort_unstable();
     let found = later.filter_map(|commit| {
         let is_soon = commit.time.duration_since(landing.time) <= SOON;
         let edit =
             edits.iter().find(|event| event.step == commit.step && event.effect != Effect::Gone);
-        let overlap = (is_soon || edit.is_some()).then(|| overlap(facts, commit.subject()))?;
+        let overlap = (is_soon || edit.is_some())
+            .then(|| Overlap::of_sorted(&facts.history.terms(commit).subject, &asked))
+            .filter(|it| it.shared >= OVERLAP_IF_IT_EDITS.0)?;
         let is_in_reach = facts.case.anchor().is_none() || facts.distance_of(commit).is_some();
         let (lean, what) = match edit {
             _ if only_documents(facts, commit.subject())
@@ -192,9 +205,13 @@ pub fn similar_commits(facts: &Facts<'_>) -> Vec<Clue> {
     best.into_iter().collect()
 }
 
+pub fn soon_after(landing: &Commit) -> Timestamp {
+    landing.time.checked_add(SOON).unwrap_or(Timestamp::MAX)
+}
+
 /// How much of a title the concern also says.
 fn overlap(facts: &Facts<'_>, title: &str) -> Overlap {
-    facts.merges.terms_of(title).overlap(&facts.asks.terms)
+    subject_terms(title).overlap(&facts.asks.terms)
 }
 
 fn reaches(overlap: Overlap, (terms, share): (usize, Share)) -> bool {

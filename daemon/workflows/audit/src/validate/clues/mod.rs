@@ -10,6 +10,7 @@ use docket_core::git::history::Commit;
 use docket_proto::{Confidence, Evidence, EvidenceKind};
 use docket_text::abridged;
 
+pub use self::later_work::soon_after;
 use super::dossier::Ranked;
 use super::facts::Facts;
 use super::line_history::Effect;
@@ -49,13 +50,13 @@ pub fn probably_done(facts: &Facts<'_>, lead: &Ranked<'_>, lean: Lean) -> Option
         || commit.subject().starts_with("Revert")
         || later_work::only_documents(facts, commit.subject());
     let text = format!("Probably done: see {}, which {why}.", named(commit));
-    (!is_idle && facts.merges.undoer(&commit.oid).is_none())
+    (!is_idle && facts.history.undoer(&commit.oid).is_none())
         .then(|| Clue::new(lean, EvidenceKind::Citation, text).by(commit))
 }
 
 /// What can be said against any sign of a fix.
 fn tempered(facts: &Facts<'_>, mut clue: Clue) -> Clue {
-    let reverter = clue.evidence.commit.as_ref().and_then(|oid| facts.merges.undoer(oid));
+    let reverter = clue.evidence.commit.as_ref().and_then(|oid| facts.history.undoer(oid));
     match (clue.lean, reverter) {
         (Lean::Done(_), Some(reverter)) => {
             clue.lean = Lean::Neither;

@@ -69,8 +69,8 @@ pub(super) fn other_pull<'a>(facts: &Facts<'a>, number: u64) -> (Lean, String, O
     let other = facts.case.related(number);
     let landed = match other {
         Some(other) if other.is_issue || other.state != State::Merged => None,
-        Some(other) => facts.merges.landing_of_related(other),
-        None => facts.merges.find(number, None, None),
+        Some(other) => facts.history.landing_of_related(other),
+        None => facts.history.merge_of(number, None, None),
     };
     let (lean, state) = match (landed, other) {
         (Some(commit), _) => {

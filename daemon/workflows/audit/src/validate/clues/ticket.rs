@@ -13,6 +13,7 @@ use super::record::{has_changed_since_merge, other_pull};
 use crate::candidate::{ClaimKind, Ticket};
 use crate::validate::asks::calls_unfinished;
 use crate::validate::facts::Facts;
+use crate::validate::history::Mark;
 use crate::validate::verdict::{Clue, Lean};
 
 type Fate<'a> = (Lean, String, Option<&'a Commit>);
@@ -42,7 +43,7 @@ fn of_number<'a>(facts: &Facts<'a>, number: u64) -> Fate<'a> {
         let (lean, state, commit) = other_pull(facts, number);
         return (lean, format!(", which {state}"), commit);
     };
-    let mut citing = facts.merges.citing(number, facts.case.pull).into_iter();
+    let mut citing = facts.history.citing(number, facts.case.pull).into_iter();
     let worker = citing.rfind(|commit| does_it(facts, commit, commit.subject()));
     let plain = |lean, state: &str| (lean, format!(", which {state}"), None);
     match (state, state_reason.as_deref(), worker) {
@@ -66,10 +67,11 @@ fn of_number<'a>(facts: &Facts<'a>, number: u64) -> Fate<'a> {
 /// Another tracker's state is unknown, but commits and descriptions name its keys.
 fn of_key<'a>(facts: &Facts<'a>, key: &str) -> Option<Fate<'a>> {
     let landing = facts.landing?;
-    let commits = facts.history.commits.iter().map(|it| (it, it.subject(), &*it.message));
+    let commits: Vec<_> = facts.history.marked(Mark::NamesTicket(key)).collect();
+    let commits = commits.into_iter().rev().map(|it| (it, it.subject(), &*it.message));
     let pulls = facts.case.closers.iter();
     let pulls =
-        pulls.filter_map(|it| Some((it.landing(&facts.merges)?, it.title(), it.description())));
+        pulls.filter_map(|it| Some((it.landing(facts.history)?, it.title(), it.description())));
     let names_it =
         |text: &str| text.contains(key) && references::tracker_keys(text).any(|it| it == key);
     let works = commits

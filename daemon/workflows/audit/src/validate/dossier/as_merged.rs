@@ -5,7 +5,6 @@ use docket_proto::{Excerpt, Result};
 use docket_text::{abridged, first_chars};
 use serde::{Deserialize, Serialize};
 
-use super::messages::Messages;
 use crate::validate::code::Code;
 use crate::validate::facts::Facts;
 use crate::validate::snippet::Snippet;
@@ -23,12 +22,11 @@ pub struct AsMerged {
 }
 
 impl AsMerged {
-    pub fn of(code: &mut Code<'_>, messages: &Messages<'_>, facts: &Facts<'_>) -> Result<Self> {
+    pub fn of(code: &mut Code<'_>, facts: &Facts<'_>) -> Result<Self> {
         let Some(landing) = facts.landing else { return Ok(Self::default()) };
-        let subjects = messages
-            .brought_by(landing.step)
-            .iter()
-            .map(|it| format!("\"{}\"", abridged(it.subject(), LONGEST_SUBJECT)));
+        let brought = facts.history.brought_by(landing.step);
+        let subjects =
+            brought.iter().map(|it| format!("\"{}\"", abridged(it.subject(), LONGEST_SUBJECT)));
         let files = code.changes_in(landing.step)?;
         let (subjects, files) =
             (some(subjects), some(files.iter().map(|change| change.path.clone())));

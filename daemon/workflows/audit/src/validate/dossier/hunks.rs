@@ -1,7 +1,7 @@
 //! Picks the parts of a commit's diff that bear on a conversation.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use docket_core::git::history::Commit;
 use docket_core::git::look_up::PatchHunk;
@@ -45,7 +45,7 @@ pub struct ReadHunk {
 /// The diffs that were read for earlier cases, by commit.
 #[derive(Default)]
 pub struct Patches {
-    known: HashMap<String, Rc<[Rc<ReadHunk>]>>,
+    known: HashMap<String, Arc<[Arc<ReadHunk>]>>,
     bytes: usize,
 }
 
@@ -54,20 +54,20 @@ impl Patches {
         &mut self,
         code: &mut Code<'_>,
         commits: &[&Commit],
-    ) -> Result<Vec<Rc<[Rc<ReadHunk>]>>> {
+    ) -> Result<Vec<Arc<[Arc<ReadHunk>]>>> {
         if self.bytes > CACHE_BYTES {
             *self = Self::default();
         }
         let new: Vec<_> =
             commits.iter().copied().filter(|it| !self.known.contains_key(&it.oid)).collect();
-        let sizes = code.changes_of(&new)?.into_iter().map(|changes| changes.len());
+        let sizes = code.history.changes_of(&new)?.into_iter().map(|changes| changes.len());
         let small = new.iter().zip(sizes).filter(|&(_, files)| files <= MOST_FILES);
         let small: Vec<_> = small.map(|(&commit, _)| commit).collect();
         // A partial clone may lack the files, and the leads then go without hunks.
         let patches = code.checkout.patches(&small, CONTEXT).unwrap_or_default();
         for (commit, hunks) in small.into_iter().zip(patches) {
             self.bytes += hunks.iter().take(MOST_HUNKS).map(|it| it.diff.len()).sum::<usize>();
-            let read = hunks.into_iter().take(MOST_HUNKS).map(ReadHunk::of).map(Rc::new);
+            let read = hunks.into_iter().take(MOST_HUNKS).map(ReadHunk::of).map(Arc::new);
             self.known.insert(commit.oid.clone(), read.collect());
         }
         Ok(commits.iter().map(|it| self.known.get(&it.oid).cloned().unwrap_or_default()).collect())
@@ -101,7 +101,7 @@ pub struct Bearing {
     pub is_at_place: bool,
     pub adds_commented_line: bool,
     /// The best hunks, each with its most telling line.
-    best: Vec<(Rc<ReadHunk>, usize)>,
+    best: Vec<(Arc<ReadHunk>, usize)>,
 }
 
 impl<'t> Target<'t> {
@@ -121,7 +121,7 @@ impl<'t> Target<'t> {
         Self { query, files, names: names.collect(), lines: lines.collect(), commented }
     }
 
-    pub fn bearing(&self, hunks: &[Rc<ReadHunk>]) -> Bearing {
+    pub fn bearing(&self, hunks: &[Arc<ReadHunk>]) -> Bearing {
         let mut weighed: Vec<_> = hunks.iter().map(|it| (self.weigh(it), it)).collect();
         weighed.retain(|((worth, _), _)| *worth > 0.0);
         weighed.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
@@ -133,7 +133,7 @@ impl<'t> Target<'t> {
             adds_commented_line: added.any(|line| Some(line.trim()) == self.commented),
             worth: weighed.first().map_or(0.0, |((worth, _), _)| *worth),
             is_at_place: weighed.iter().any(|((_, is_at_place), _)| *is_at_place),
-            best: best.map(|(_, it)| (Rc::clone(it), self.focus(&it.hunk.diff))).collect(),
+            best: best.map(|(_, it)| (Arc::clone(it), self.focus(&it.hunk.diff))).collect(),
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Messages and paths pick a short list, and then the diffs of those decide its order.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use docket_core::git::history::Commit;
 use docket_core::lines::NEAR;
@@ -10,20 +10,20 @@ use docket_proto::Result;
 use docket_proto::verify::Lead;
 use docket_reviews::pull::references;
 use docket_text::abridged;
+use jiff::Timestamp;
 
-use super::Archive;
-use super::hunks::{Bearing, Target};
+use super::hunks::{Bearing, Patches, Target};
 use super::mentions::Mention;
 use super::messages::{Echo, Query};
 use crate::validate::code::Code;
 use crate::validate::facts::Facts;
-use crate::validate::landing::merged_number;
+use crate::validate::history::merged_number;
 use crate::validate::source::has_name;
 
 const SHORT_LIST: usize = 20;
 const STRONGEST: usize = 5;
 /// For how many steps after the merge every commit is weighed for a verdict.
-const STEPS_READ: usize = 1500;
+pub const STEPS_READ: usize = 1500;
 /// More commits of one pull request would crowd out the others.
 const MOST_OF_ONE_STEP: usize = 2;
 /// A subject with this many of the conversation's terms speaks of the same thing.
@@ -118,16 +118,16 @@ impl Ranked<'_> {
 /// The short list, best first.
 pub fn rank<'a>(
     code: &mut Code<'a>,
-    archive: &mut Archive<'a>,
+    patches: &mut Patches,
     facts: &Facts<'a>,
     traced: &[Vec<Mention<'a>>; 2],
 ) -> Result<Vec<Ranked<'a>>> {
-    let later = later_commits(facts);
-    let terms: Vec<_> = later.iter().map(|commit| archive.messages.terms(commit)).collect();
+    let later = later_commits(facts, usize::MAX);
+    let terms: Vec<_> = later.iter().map(|commit| facts.history.terms(commit)).collect();
     let query = Query::of(facts, &terms);
-    let mut ranked = by_message(code, archive, facts, &query, later, traced)?;
+    let mut ranked = by_message(facts, &query, later, traced)?;
     ranked.truncate(SHORT_LIST);
-    by_diff(code, archive, facts, &query, &mut ranked)?;
+    by_diff(code, patches, facts, &query, &mut ranked)?;
     let mut taken = HashMap::<_, usize>::new();
     let (first, surplus): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|lead| {
         *taken.entry(lead.commit.step).and_modify(|it| *it += 1).or_insert(1) <= MOST_OF_ONE_STEP
@@ -141,40 +141,40 @@ pub fn rank<'a>(
 /// it is in history. Far from the merge, only commits that are tied to the review are looked at.
 pub fn strongest<'a>(
     code: &mut Code<'a>,
-    archive: &mut Archive<'a>,
+    patches: &mut Patches,
     facts: &Facts<'a>,
 ) -> Result<Vec<Ranked<'a>>> {
     let Some(landing) = facts.landing else { return Ok(Vec::new()) };
     let tied = ties_of_steps(facts);
-    let mut later = later_commits(facts);
-    later.retain(|it| {
-        it.step != landing.step
-            && (it.step <= landing.step + STEPS_READ || tied.contains_key(&it.step))
-    });
+    let end = landing.step + STEPS_READ + 1;
+    let mut later = later_commits(facts, end);
+    later.retain(|it| it.step != landing.step);
+    let beyond: BTreeSet<_> = tied.into_keys().filter(|&step| step >= end).collect();
+    let beyond = beyond.into_iter().flat_map(|step| facts.history.commits_in(step..step + 1));
+    later.extend(beyond.filter(|it| it.parents.len() == 1));
     let query = Query::of(facts, &[]);
-    let mut ranked = by_message(code, archive, facts, &query, later, &Default::default())?;
-    ranked.retain(|lead| lead.echo.in_subject >= TELLING_TERMS || !lead.ties.is_empty());
+    let mut ranked = by_message(facts, &query, later, &Default::default())?;
+    // Nor must one that only changes another part of the file.
+    ranked.retain(|lead| lead.is_telling() || (lead.echo.in_subject > 0 && !lead.ties.is_empty()));
     ranked.truncate(STRONGEST);
-    by_diff(code, archive, facts, &query, &mut ranked)?;
+    by_diff(code, patches, facts, &query, &mut ranked)?;
     Ok(ranked)
 }
 
 /// Those of `later` that have anything to do with the case, best first.
 fn by_message<'a>(
-    code: &mut Code<'a>,
-    archive: &mut Archive<'a>,
     facts: &Facts<'a>,
     query: &Query,
     later: Vec<&'a Commit>,
     [mentions, notes]: &[Vec<Mention<'a>>; 2],
 ) -> Result<Vec<Ranked<'a>>> {
     let by_step = ties_of_steps(facts);
-    let changing = changing(code, &later, &files_of(facts))?;
+    let changing = changing(facts, &later)?;
     let named = named_commits(facts);
     let mut ranked = Vec::new();
     for commit in later {
         let mut ties = by_step.get(&commit.step).cloned().unwrap_or_default();
-        match changing.contains(&*commit.oid) {
+        match changing.contains(&commit.position) {
             true => ties.push(Tie::ChangesFile),
             false => ties.retain(|tie| *tie != Tie::ChangesPlace),
         }
@@ -185,7 +185,7 @@ fn by_message<'a>(
         ties.extend(removes_note.then_some(Tie::RemovesNote));
         ties.sort();
         ties.dedup_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b));
-        let echo = query.echo(&archive.messages.terms(commit));
+        let echo = query.echo(facts.history.terms(commit));
         if echo.in_subject > 0 || !ties.is_empty() {
             let timeliness = timeliness(facts, commit);
             ranked.push(Ranked { commit, echo, ties, timeliness, bearing: Bearing::default() });
@@ -197,7 +197,7 @@ fn by_message<'a>(
 
 fn by_diff<'a>(
     code: &mut Code<'a>,
-    archive: &mut Archive<'a>,
+    patches: &mut Patches,
     facts: &Facts<'a>,
     query: &Query,
     ranked: &mut [Ranked<'a>],
@@ -205,7 +205,7 @@ fn by_diff<'a>(
     let files = files_of(facts);
     let target = Target::of(facts, query, &files);
     let commits: Vec<_> = ranked.iter().map(|it| it.commit).collect();
-    for (lead, hunks) in ranked.iter_mut().zip(archive.patches.of(code, &commits)?) {
+    for (lead, hunks) in ranked.iter_mut().zip(patches.of(code, &commits)?) {
         lead.bearing = target.bearing(&hunks);
         // A merge was followed as a whole, and only the diff tells which of its commits it was.
         if !hunks.is_empty() && !facts.history.is_step(lead.commit) {
@@ -225,10 +225,11 @@ fn by_diff<'a>(
 }
 
 /// Counted from the comment and not from the merge, as the fix may be in the same pull request.
-fn later_commits<'a>(facts: &Facts<'a>) -> Vec<&'a Commit> {
+fn later_commits<'a>(facts: &Facts<'a>, end: usize) -> Vec<&'a Commit> {
     let (raised_at, landed) = (facts.case.raised_at(), facts.landing.map(|it| it.step));
     let is_later = |it: &&Commit| it.time >= raised_at || landed.is_some_and(|step| it.step > step);
-    let commits = facts.history.commits.iter().rev();
+    let first = facts.history.steps_during(raised_at..=Timestamp::MAX).start;
+    let commits = facts.history.commits_in(first.min(landed.unwrap_or(first))..end);
     commits.filter(|it| it.parents.len() == 1).filter(is_later).collect()
 }
 
@@ -239,22 +240,21 @@ fn files_of<'f>(facts: &'f Facts<'_>) -> HashSet<&'f str> {
     passed.chain(now).chain(facts.case.anchor().map(|it| &it.path)).map(String::as_str).collect()
 }
 
-/// The ids of those of `commits` that change any of `files`.
-fn changing<'a>(
-    code: &mut Code<'a>,
-    commits: &[&'a Commit],
-    files: &HashSet<&str>,
-) -> Result<HashSet<&'a str>> {
-    let mut likely = Vec::new();
-    for &commit in commits.iter().filter(|_| !files.is_empty()) {
-        if code.changes_in(commit.step)?.iter().any(|change| files.contains(&*change.path)) {
-            likely.push(commit);
-        }
-    }
-    let changes = code.changes_of(&likely)?;
+/// The positions of those of `commits`, which are in order, that change the commented file.
+fn changing(facts: &Facts<'_>, commits: &[&Commit]) -> Result<HashSet<usize>> {
+    let files = files_of(facts);
+    let range =
+        commits.first().zip(commits.last()).map_or(0..0, |(first, last)| first.step..last.step + 1);
+    let steps = files.iter().flat_map(|file| facts.history.steps_changing(file, range.clone()));
+    let steps = steps.collect::<Result<HashSet<_>>>()?;
+    let (own, likely): (Vec<_>, Vec<&Commit>) = commits
+        .iter()
+        .filter(|it| steps.contains(&it.step))
+        .partition(|it| facts.history.is_step(it));
+    let changes = facts.history.changes_of(&likely)?;
     let changing = likely.into_iter().zip(changes);
     let changing = changing.filter(|(_, all)| all.iter().any(|it| files.contains(&*it.path)));
-    Ok(changing.map(|(commit, _)| &*commit.oid).collect())
+    Ok(changing.map(|(commit, _)| commit).chain(own).map(|it| it.position).collect())
 }
 
 /// What holds for all the commits of a pull request.
@@ -262,10 +262,10 @@ fn ties_of_steps(facts: &Facts<'_>) -> HashMap<usize, Vec<Tie>> {
     let (case, own_ids) = (facts.case, facts.case.comment_ids());
     let mut ties: HashMap<_, Vec<_>> = HashMap::new();
     let described = case.related.iter().filter_map(|other| {
-        Some((facts.merges.landing_of_related(other)?, other.citing_text.as_str()))
+        Some((facts.history.landing_of_related(other)?, other.citing_text.as_str()))
     });
     let committed =
-        facts.merges.citing(case.pull.number, case.pull).into_iter().map(|it| (it, &*it.message));
+        facts.history.citing(case.pull.number, case.pull).into_iter().map(|it| (it, &*it.message));
     for (commit, text) in described.chain(committed) {
         let cited = references::find(text, case.pull.repository());
         let cited = cited.iter().filter(|reference| reference.number == case.pull.number);
@@ -277,8 +277,8 @@ fn ties_of_steps(facts: &Facts<'_>) -> HashMap<usize, Vec<Tie>> {
     let named =
         case.replies().iter().flat_map(|it| references::find(&it.body, case.pull.repository()));
     for number in named.map(|it| it.number).filter(|&number| number != case.pull.number) {
-        let recorded = case.related(number).and_then(|it| facts.merges.landing_of_related(it));
-        let landing = recorded.or_else(|| facts.merges.find(number, None, None));
+        let recorded = case.related(number).and_then(|it| facts.history.landing_of_related(it));
+        let landing = recorded.or_else(|| facts.history.merge_of(number, None, None));
         landing.into_iter().for_each(|it| ties.entry(it.step).or_default().push(Tie::NamedInReply));
     }
     for event in facts.events().iter().filter(|event| facts.distance(event.effect) <= NEAR) {
@@ -288,7 +288,7 @@ fn ties_of_steps(facts: &Facts<'_>) -> HashMap<usize, Vec<Tie>> {
 }
 
 /// The hashes that the conversation gives.
-fn named_commits(facts: &Facts<'_>) -> Vec<String> {
+pub fn named_commits(facts: &Facts<'_>) -> Vec<String> {
     let comments = facts.case.candidate.origin.spot.conversation(facts.case.pull);
     let words = comments.iter().flat_map(|comment| docket_text::words(&comment.body));
     let hashes = words.filter(|it| it.len() >= 7 && it.bytes().all(|it| it.is_ascii_hexdigit()));

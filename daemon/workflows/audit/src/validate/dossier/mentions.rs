@@ -7,7 +7,6 @@ use docket_core::git::look_up::Match;
 use docket_proto::{Evidence, EvidenceKind, Result, counted};
 use docket_text::{abridged, is_compound};
 
-use super::messages::Messages;
 use crate::validate::clues::named;
 use crate::validate::code::Code;
 use crate::validate::facts::Facts;
@@ -43,7 +42,6 @@ struct Sighting {
 /// The names that are worth showing, those that changed first; and one entry for each of `notes`.
 pub fn trace<'a>(
     code: &mut Code<'a>,
-    messages: &Messages<'a>,
     facts: &Facts<'a>,
     notes: &[&str],
     head: &str,
@@ -68,7 +66,7 @@ pub fn trace<'a>(
         };
         if let Some((merge, (path, is_added, may_move))) = merge.zip(mention.change()) {
             let turning = Turning { name, is_added, may_move };
-            let commit = turning.find(code, messages, path.into(), merge.step)?;
+            let commit = turning.find(code, path.into(), merge.step)?;
             mention.turn = commit.map(|commit| (commit, is_added));
         }
         mentions.push(mention);
@@ -192,15 +190,14 @@ impl Turning<'_> {
     fn find<'a>(
         &self,
         code: &mut Code<'a>,
-        messages: &Messages<'a>,
         mut path: String,
         merged: usize,
     ) -> Result<Option<&'a Commit>> {
-        let mut steps = merged + 1..code.history.steps().len();
+        let mut steps = merged + 1..code.history.step_count();
         for _ in 0..MOST_MOVES {
             let Some(step) = self.step_in(code, &path, steps.clone())? else { break };
             let Some(other) = self.other_home(code, step)?.filter(|_| self.may_move) else {
-                return self.commit_in(code, messages, step, &path).map(Some);
+                return self.commit_in(code, step, &path).map(Some);
             };
             path = other;
             steps = if self.is_added { steps.start..step } else { step + 1..steps.end };
@@ -256,15 +253,9 @@ impl Turning<'_> {
     }
 
     /// Which of the commits that `step` merged it was.
-    fn commit_in<'a>(
-        &self,
-        code: &mut Code<'a>,
-        messages: &Messages<'a>,
-        step: usize,
-        path: &str,
-    ) -> Result<&'a Commit> {
-        let commits = messages.brought_by(step);
-        for (&commit, changes) in commits.iter().zip(code.changes_of(commits)?) {
+    fn commit_in<'a>(&self, code: &mut Code<'a>, step: usize, path: &str) -> Result<&'a Commit> {
+        let commits = &code.history.brought_by(step);
+        for (&commit, changes) in commits.iter().zip(code.history.changes_of(commits)?) {
             if let Some(change) = changes.iter().find(|change| change.path == path)
                 && self.is_turn(code, change)?
             {

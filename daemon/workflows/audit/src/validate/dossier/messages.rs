@@ -1,36 +1,20 @@
-//! Commits' messages as terms, and how well each answers a conversation.
+//! How well a commit's message answers a conversation.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use docket_core::git::history::{Commit, History};
 use docket_text::{Rarity, TermId, TermSet, first_chars};
 
 use crate::terms;
-use crate::validate::asks::subject_terms;
 use crate::validate::facts::Facts;
+use crate::validate::history::MessageTerms;
 
-/// In characters. Further down, a message or a comment turns to other things.
-const MESSAGE_REACH: usize = 600;
+/// In characters. Further down, a comment turns to other things.
 const COMMENT_REACH: usize = 1500;
 /// What a term is worth outside a commit's subject, and outside the sentences that matter most.
 const LESSER_WORTH: f64 = 0.5;
 /// BM25's weight for length, and the number of terms of a typical message.
 const LENGTH_WEIGHT: f64 = 0.5;
 const USUAL_TERMS: f64 = 8.0;
-
-pub struct Messages<'a> {
-    history: &'a History,
-    /// The commits that each step brought in, but for merges.
-    by_step: HashMap<usize, Vec<&'a Commit>>,
-    terms: HashMap<&'a str, Rc<MessageTerms>>,
-}
-
-pub struct MessageTerms {
-    subject: Vec<TermId>,
-    /// Those of its body, and of the title of the merge that brought it in.
-    rest: Vec<TermId>,
-}
 
 /// The terms of a conversation, each with what a commit earns by using it.
 pub struct Query(HashMap<TermId, f64>);
@@ -47,44 +31,6 @@ fn ids(terms: &TermSet) -> impl Iterator<Item = TermId> {
     terms.iter().map(TermId::of)
 }
 
-impl<'a> Messages<'a> {
-    pub fn of(history: &'a History) -> Self {
-        let mut by_step: HashMap<_, Vec<_>> = HashMap::new();
-        for commit in history.commits.iter().rev().filter(|it| it.parents.len() < 2) {
-            by_step.entry(commit.step).or_default().push(commit);
-        }
-        Self { history, by_step, terms: HashMap::new() }
-    }
-
-    /// Oldest first.
-    pub fn brought_by(&self, step: usize) -> &[&'a Commit] {
-        self.by_step.get(&step).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn terms(&mut self, commit: &'a Commit) -> Rc<MessageTerms> {
-        let merge = self.history.step(commit.step);
-        let read = || {
-            let subject: Vec<_> = ids(&subject_terms(commit.subject())).collect();
-            let body = first_chars(&commit.message[commit.subject().len()..], MESSAGE_REACH);
-            let mut rest: Vec<_> = ids(&terms::of_subject(body)).collect();
-            rest.extend(ids(&subject_terms(merge_title(merge))));
-            rest.sort_unstable();
-            rest.dedup();
-            rest.retain(|term| !subject.contains(term));
-            Rc::new(MessageTerms { subject, rest })
-        };
-        self.terms.entry(&commit.oid).or_insert_with(read).clone()
-    }
-}
-
-/// GitHub puts a pull request's title below the subject of its merge.
-fn merge_title(merge: &Commit) -> &str {
-    match merge.subject().starts_with("Merge pull request") {
-        true => merge.message.lines().nth(2).unwrap_or_default(),
-        false => merge.subject(),
-    }
-}
-
 /// Those of all that was said, and those of the sentences that matter most.
 pub fn terms_of_conversation(facts: &Facts<'_>) -> [TermSet; 2] {
     let candidate = facts.case.candidate;
@@ -98,7 +44,7 @@ pub fn terms_of_conversation(facts: &Facts<'_>) -> [TermSet; 2] {
 
 impl Query {
     /// Rarity is judged among `later` alone, so that it does not depend on what else was loaded.
-    pub fn of(facts: &Facts<'_>, later: &[Rc<MessageTerms>]) -> Self {
+    pub fn of(facts: &Facts<'_>, later: &[&MessageTerms]) -> Self {
         let mut weights = HashMap::new();
         let [all, key] = terms_of_conversation(facts);
         for (terms, worth) in [(&all, LESSER_WORTH), (&facts.asks.terms, 1.0), (&key, 1.0)] {

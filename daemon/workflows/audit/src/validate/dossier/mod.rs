@@ -9,8 +9,9 @@ mod mentions;
 mod messages;
 mod notes;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use docket_core::git::Checkout;
-use docket_core::git::history::History;
 use docket_core::index::Index;
 use docket_proto::verify::Lead;
 use docket_proto::{Evidence, Result};
@@ -18,14 +19,14 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::as_merged::AsMerged;
-use self::hunks::Patches;
-pub use self::leads::{Ranked, strongest};
-use self::messages::Messages;
+pub use self::hunks::Patches;
+pub use self::leads::{Ranked, STEPS_READ, named_commits, strongest};
 pub use self::messages::terms_of_conversation;
-use super::code::Code;
-use super::diff_cache::DiffCache;
+use super::Case;
+use super::code::HeadFiles;
 use super::facts::Facts;
-use super::{Case, history_for};
+use super::history::History;
+use super::workers::{Worker, Workers};
 
 /// How many leads a case shows.
 const LEADS_SHOWN: usize = 5;
@@ -46,18 +47,6 @@ pub struct Dossier {
     pub base: Option<String>,
 }
 
-/// Commits' messages and diffs, read once for all the cases of a run.
-pub struct Archive<'a> {
-    messages: Messages<'a>,
-    patches: Patches,
-}
-
-impl<'a> Archive<'a> {
-    pub fn of(history: &'a History) -> Self {
-        Self { messages: Messages::of(history), patches: Patches::default() }
-    }
-}
-
 impl Case<'_> {
     pub fn raised_at(self) -> Timestamp {
         self.candidate.origin.spot.raised_at(self.pull)
@@ -69,7 +58,7 @@ pub fn compile(
     index: &Index,
     checkout: &Checkout<'_>,
     cases: &[Case<'_>],
-    advance: impl Fn(usize) -> Result<()>,
+    advance: impl Fn(usize) -> Result<()> + Sync,
 ) -> Result<Vec<Dossier>> {
     match dossiers(index, checkout, cases, advance) {
         Err(error) if super::lacks_trees(&error, checkout) => {
@@ -83,25 +72,30 @@ fn dossiers(
     index: &Index,
     checkout: &Checkout<'_>,
     cases: &[Case<'_>],
-    advance: impl Fn(usize) -> Result<()>,
+    advance: impl Fn(usize) -> Result<()> + Sync,
 ) -> Result<Vec<Dossier>> {
     let Some(head) = checkout.head.as_ref().filter(|_| !cases.is_empty()) else {
         return Ok(vec![Dossier::default(); cases.len()]);
     };
-    let history = history_for(checkout, cases)?;
-    let mut code = Code::new(checkout, &history, DiffCache::open(index)?);
-    let mut archive = Archive::of(&history);
-    let mut dossiers = Vec::with_capacity(cases.len());
-    for &case in cases {
-        advance(dossiers.len())?;
-        if case.is_pending() {
-            dossiers.push(Dossier::default());
-            continue;
-        }
-        let facts = Facts::follow(&mut code, case)?;
-        let traced =
-            mentions::trace(&mut code, &archive.messages, &facts, &notes::then(&facts), head)?;
-        let ranked = leads::rank(&mut code, &mut archive, &facts, &traced)?;
+    let (history, head_files) = (History::open(index, checkout)?, HeadFiles::default());
+    let (workers, done) = (Workers::new(checkout, &history, &head_files), AtomicUsize::new(0));
+    let dossiers = workers.map(cases, cases, |worker, &case| {
+        advance(done.fetch_add(1, Ordering::Relaxed))?;
+        if case.is_pending() { Ok(Dossier::default()) } else { Dossier::of(worker, case, head) }
+    })?;
+    history.save()?;
+    Ok(dossiers)
+}
+
+impl Dossier {
+    fn of<'a>(
+        Worker { code, patches }: &mut Worker<'a>,
+        case: Case<'a>,
+        head: &str,
+    ) -> Result<Self> {
+        let (history, facts) = (code.history, Facts::follow(code, case, case.asks())?);
+        let traced = mentions::trace(code, &facts, &notes::then(&facts), head)?;
+        let ranked = leads::rank(code, patches, &facts, &traced)?;
         let [mentions, notes] = &traced;
         let (shown, others) = ranked.split_at(ranked.len().min(LEADS_SHOWN));
         let telling = |leads: &[leads::Ranked<'_>]| {
@@ -112,17 +106,15 @@ fn dossiers(
             let then = history.step_at(case.raised_at()).unwrap_or(before);
             Some(history.step(then.min(before)).oid.clone())
         });
-        dossiers.push(Dossier {
+        Ok(Self {
             leads: leads::present(&facts, shown),
             telling: telling(shown),
             runners_up: telling(others),
             names: mentions.iter().map(mentions::Mention::evidence).collect(),
             notes: notes::then_and_now(&facts, notes),
-            as_merged: AsMerged::of(&mut code, &archive.messages, &facts)?,
+            as_merged: AsMerged::of(code, &facts)?,
             landing: facts.landing.map(|commit| commit.oid.clone()),
             base,
-        });
+        })
     }
-    code.diff_cache.save(index)?;
-    Ok(dossiers)
 }

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -12,7 +13,13 @@ pub fn map<'a, T: Sync, U: Send>(
     items: &'a [T],
     work: impl Fn(&'a T) -> Result<U> + Sync,
 ) -> Result<Vec<U>> {
-    map_on(thread::available_parallelism().map_or(1, NonZeroUsize::get), items, work)
+    map_on(if items.len() > 1 { cores() } else { 1 }, items, work)
+}
+
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    *CORES
 }
 
 /// The same on so many threads, for work that mostly waits.
