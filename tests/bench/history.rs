@@ -31,8 +31,8 @@ pub fn run(bench: &mut Bench) {
     for (step, number) in (0..COMMITS).step_by(COMMITS_A_FINDING).zip(1..) {
         let (commit, path) = (&commits[step], World::file_of(step));
         let code = format!("    {}\n", world.git(&["show", &format!("{commit}:{path}")]));
-        let on = format!("total{step} ");
-        world.github.put(Pull::merged(number, commit).thread(&path, &code, &on, DEFERRAL));
+        let pull = Pull::merged(number, commit).aged(World::age_before(COMMITS - step));
+        world.github.put(pull.thread(&path, &code, &format!("total{step} "), DEFERRAL));
     }
     world.docket(&["sync", "all"]).ok();
     measure(bench, &mut world, "100,000 commits", AUDIT);

@@ -40,8 +40,8 @@ fn against_agnix(bench: &mut Bench, world: &World) {
     };
     let mut agnix = || harness::run(world.command("agnix", &["."]).current_dir(&folder), "");
     let [cold, warm, agnix] = medians(ROUNDS, [&mut cold, &mut || check(), &mut agnix]);
-    bench.ratio(work, warm, (version.trim(), agnix), 1.0);
-    bench.ratio(&format!("{work}, starting the daemon"), cold, (version.trim(), agnix), 1.0);
+    bench.ratio(work, warm, (version.trim(), agnix), 1.0 / 3.0);
+    bench.ratio(&format!("{work}, starting the daemon"), cold, (version.trim(), agnix), 1.0 / 3.0);
 }
 
 /// Skills from one template, which call each other, and of which every tenth has a broken link.

@@ -84,6 +84,7 @@ fn answers_after_commits_switches_rebases_reverts_and_worktrees_equal_those_of_a
 
     let any_move = (0..12_usize, 0..8_usize, 0..60_usize, any::<bool>())
         .prop_map(|(kind, file, place, asks_all)| Move { kind, file, place, asks_all });
+    let mut verdicts = std::collections::BTreeSet::new();
     for (turn, next) in draws(40, any_move).into_iter().enumerate() {
         next.make(&mut world, turn);
         world.git(&["branch", &format!("turn{turn}")]);
@@ -98,5 +99,9 @@ fn answers_after_commits_switches_rebases_reverts_and_worktrees_equal_those_of_a
             ask()
         });
         assert_eq!(ask(), fresh, "turn {turn}, {next:?}");
+        verdicts.extend(
+            fresh.as_array().into_iter().flatten().map(|it| it["classification"].to_string()),
+        );
     }
+    assert!(verdicts.len() > 1, "the moves changed no verdict: {verdicts:?}");
 }

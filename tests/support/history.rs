@@ -7,11 +7,17 @@ use super::{Run, World, days_ago};
 
 const FILES: usize = 400;
 const LINES: usize = 60;
+const COMMITS_A_DAY: usize = 72;
 
 impl World {
     /// The file that the commit with this place in a made-up history changes.
     pub fn file_of(step: usize) -> String {
         format!("lib/part{}/unit{}.rs", step % 20, step % FILES)
+    }
+
+    /// How many days old a commit of a made-up history is, with that many after it.
+    pub fn age_before(commits: usize) -> i64 {
+        (4 + commits / COMMITS_A_DAY) as i64
     }
 
     /// Makes main that many commits, of which each rewrites one line, and gives their ids, oldest first.
@@ -21,12 +27,12 @@ impl World {
         let mut stream = BufWriter::new(import.stdin.take().unwrap());
         let line = |step: usize| format!("    let total{step} = measure_{}(input);\n", step % 977);
         let mut texts = vec![Vec::from_iter((commits..commits + LINES).map(line)); FILES];
-        let start = days_ago(4).as_second() - commits as i64;
         for step in 0..commits {
             let text = &mut texts[step % FILES];
             text[step / FILES * 7 % LINES] = line(step);
             let (text, message) = (text.concat(), format!("Measure part {step} anew"));
-            let (path, time) = (Self::file_of(step), start + step as i64);
+            let path = Self::file_of(step);
+            let time = days_ago(Self::age_before(commits - step)).as_second();
             let sizes = (message.len(), text.len());
             write!(
                 stream,

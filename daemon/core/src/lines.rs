@@ -16,12 +16,21 @@ pub fn diff<'a>(
     old: impl Iterator<Item = &'a str>,
     new: impl Iterator<Item = &'a str>,
 ) -> Vec<Hunk> {
+    // Most edits leave both ends of a long file alone, and comparing lines is quicker than hashing them.
+    const KEPT_FOR_SLIDING: usize = 100;
+    let (old, new): (Vec<_>, Vec<_>) = (old.collect(), new.collect());
+    let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let tail = ends.take_while(|(a, b)| a == b).count();
+    let [head, tail] = [head, tail].map(|same| same.saturating_sub(KEPT_FOR_SLIDING));
+
     let mut input = InternedInput::default();
-    input.update_before(old.map(str::trim_start));
-    input.update_after(new.map(str::trim_start));
+    input.update_before(old[head..old.len() - tail].iter().map(|line| line.trim_start()));
+    input.update_after(new[head..new.len() - tail].iter().map(|line| line.trim_start()));
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_lines(&input);
-    diff.hunks().collect()
+    let placed = |lines: Range<u32>| lines.start + head as u32..lines.end + head as u32;
+    diff.hunks().map(|it| Hunk { before: placed(it.before), after: placed(it.after) }).collect()
 }
 
 /// The new number of a line that was kept, or the hunk that replaced it.
@@ -122,6 +131,15 @@ pub fn fitting(lines: &[impl AsRef<str>], focus: usize, room: usize) -> Range<us
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_edit_deep_in_a_long_text_keeps_its_place() {
+        let old: Vec<_> = (0..1000).map(|line| line.to_string()).collect();
+        let mut new = old.clone();
+        new.splice(500..501, ["one".into(), "two".into()]);
+        let hunks = diff(old.iter().map(String::as_str), new.iter().map(String::as_str));
+        assert_eq!(hunks, [Hunk { before: 500..501, after: 500..502 }]);
+    }
 
     #[test]
     fn the_lines_that_fit_grow_from_the_focus() {

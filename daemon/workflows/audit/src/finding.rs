@@ -13,7 +13,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::{Candidate, Origin, Said, Spot, Ticket};
-use super::validate::{self, Case, Closer, Closing, Doubt, Gap, Pin, Verdict, VerdictInputs};
+use super::validate::{
+    self, Case, Closer, Closing, Depth, Doubt, Gap, Pin, Verdict, VerdictInputs,
+};
 use crate::config::Config;
 use crate::ledger::{self, Confirmation, Wait};
 use crate::marks::{self, Marks};
@@ -109,6 +111,7 @@ impl PullContext {
             closers: &self.closers,
             candidate,
             siblings: &self.candidates,
+            depth: Depth::Whole,
         })
     }
 }
@@ -119,23 +122,21 @@ pub fn check(
     checkout: &Checkout<'_>,
     contexts: &[PullContext],
 ) -> Result<Vec<Vec<Checked>>> {
-    check_some(job, checkout, contexts, |_, _| true, |_, _| {})
+    check_some(job, checkout, contexts, |_, _| Some(Depth::Whole), |_, _| {})
 }
 
-/// Likewise for those that `is_wanted` picks by their pull request's place and their own. `tell`
+/// Likewise for those that `depth` picks by their pull request's place and their own. `tell`
 /// hears of each verdict as it comes.
 pub fn check_some(
     job: &Job,
     checkout: &Checkout<'_>,
     contexts: &[PullContext],
-    is_wanted: impl Fn(usize, usize) -> bool,
+    depth: impl Fn(usize, usize) -> Option<Depth>,
     tell: impl Fn(Case<'_>, &Verdict) + Sync,
 ) -> Result<Vec<Vec<Checked>>> {
     let wanted = |pull: usize| {
-        contexts[pull].cases().enumerate().filter({
-            let is_wanted = &is_wanted;
-            move |(at, _)| is_wanted(pull, *at)
-        })
+        let (cases, depth) = (contexts[pull].cases().enumerate(), &depth);
+        cases.filter_map(move |(at, case)| Some((at, Case { depth: depth(pull, at)?, ..case })))
     };
     let cases: Vec<_> = (0..contexts.len()).flat_map(wanted).map(|(_, case)| case).collect();
     let verdicts = validate::validate(&job.index, checkout, &cases, |done, case, verdict| {
@@ -290,7 +291,7 @@ impl Checked {
             gap: verdict.gap,
             outlived_ticket: verdict.outlived_ticket,
             verdict_inputs: verdict.verdict_inputs,
-            doubt: Doubt::None,
+            doubt: if case.depth == Depth::Whole { Doubt::None } else { Doubt::Verdict },
             closings: verdict.closings,
             is_nominated,
             request: candidate.request.clone(),

@@ -57,6 +57,8 @@ pub struct HeadChange {
     file_names: HashSet<String>,
     numbers: HashSet<u64>,
     earliest: Timestamp,
+    /// A revert can take back or restore a commit that its message does not name.
+    has_revert: bool,
     /// The commits' ids and messages.
     messages: String,
     lines: String,
@@ -77,13 +79,6 @@ impl HeadChange {
         let selection = [format!("--max-count={}", most + 1), format!("{old}...{new}")];
         // git fails if the old HEAD was pruned, or a partial clone lacks its files.
         let commits = checkout.commits(selection.iter()).ok().filter(|it| it.len() <= most)?;
-        // A revert can take back or restore a commit that its message does not name.
-        if commits
-            .iter()
-            .any(|it| it.subject().starts_with("Reapply") || it.subject().starts_with("Revert \""))
-        {
-            return None;
-        }
         let mut by_oid: HashMap<_, _> = commits.iter().map(|it| (&*it.oid, it)).collect();
         let ((undone, fork), (done, other_fork)) =
             (steps_behind(old, &mut by_oid), steps_behind(new, &mut by_oid));
@@ -138,6 +133,9 @@ impl HeadChange {
                 .flat_map(|it| references::find(&it.message, None))
                 .map(|it| it.number)
                 .collect(),
+            has_revert: commits.iter().any(|it| {
+                ["Reapply", "Revert \""].iter().any(|mark| it.subject().starts_with(mark))
+            }),
             earliest: commits.iter().map(|it| it.time).min().unwrap_or(Timestamp::MAX),
             messages: commits.iter().flat_map(|it| [&it.oid, "\n", &it.message, "\n"]).collect(),
             lines: lines.ok()?.ok()?,
@@ -177,7 +175,13 @@ impl HeadChange {
                 (_, Hold::Loose) if is_named || is_cited || is_rebuilt => {
                     Doubt::Place(Vec::from_iter(finding.original_path.clone()))
                 }
-                _ if is_named || is_cited || is_rebuilt || is_disturbed || self.echoes(inputs) => {
+                _ if is_named
+                    || is_cited
+                    || is_rebuilt
+                    || is_disturbed
+                    || self.has_revert
+                    || self.echoes(inputs) =>
+                {
                     Doubt::Verdict
                 }
                 (own, _) => own,

@@ -15,7 +15,9 @@ use super::history::History;
 use super::source::Source;
 
 /// For all threads together.
-const CACHE_BYTES: usize = 24 << 20;
+const CACHE_BYTES: usize = 40 << 20;
+/// Of each thread's diffs, and of its steps' changes.
+const CACHE_ROWS: usize = 3000;
 
 /// The files at HEAD, listed when they are first needed.
 #[derive(Default)]
@@ -73,8 +75,8 @@ impl<'a> Code<'a> {
             self.sources.clear();
             self.cached_bytes = 0;
         }
-        self.cached_bytes += text.len();
         let source = Arc::new(Source::new(text));
+        self.cached_bytes += source.bytes();
         self.sources.insert(blob.into(), source.clone());
         Ok(Some(source))
     }
@@ -105,10 +107,13 @@ impl<'a> Code<'a> {
                     return Ok(None);
                 };
                 let hunks = before.diff(&after);
-                self.history.diff_cache.note_diff(old, new, &hunks);
+                self.history.diff_cache.note_diff(old, new, &hunks)?;
                 hunks
             }
         };
+        if self.diffs.len() >= CACHE_ROWS {
+            self.diffs.clear();
+        }
         Ok(Some(self.diffs.entry(key).or_insert(hunks.into()).clone()))
     }
 
@@ -142,6 +147,9 @@ impl<'a> Code<'a> {
         }
         let changes =
             self.history.changes_of(&[self.history.step(step)])?.pop().unwrap_or_default();
+        if self.changes.len() >= CACHE_ROWS {
+            self.changes.clear();
+        }
         Ok(self.changes.entry(step).or_insert(changes.into()).clone())
     }
 

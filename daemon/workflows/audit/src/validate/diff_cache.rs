@@ -7,46 +7,87 @@ use std::sync::Mutex;
 use docket_base::MutexExt;
 use docket_core::git::Checkout;
 use docket_core::git::history::{Change, Commit};
-use docket_core::index::{Read, Reader, Table, Writer};
+use docket_core::index::{Index, Read, Reader, Table};
 use docket_proto::Result;
 use imara_diff::Hunk;
+use serde::{Deserialize, Serialize};
+
+use super::line_history::Step;
 
 /// By the two blobs.
 const DIFFS: Table<(&str, &str), Vec<[u32; 4]>> = Table::new("derived/line_diffs");
 /// By the commit and its first parent.
 const CHANGES: Table<(&str, &str), Vec<Change>> = Table::new("derived/commit_changes");
 
-/// In key order, each page of the index is written once.
-type News<V> = Mutex<BTreeMap<(String, String), V>>;
+/// By a hash of the question: a step of following a line, or whether a blob uses a name.
+const ANSWERS: Table<u64, Answer> = Table::new("derived/line_answers");
 
-pub struct DiffCache {
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Answer {
+    Step(Step),
+    UsesName(bool),
+}
+
+/// More new rows than this are not held in memory until the run ends.
+const MOST_NEWS: usize = 20_000;
+
+pub struct DiffCache<'a> {
+    index: &'a Index,
+    rows: Mutex<Rows>,
+}
+
+/// The new ones are in key order, so that each page of the index is written once.
+struct Rows {
     stored: Reader,
-    new_diffs: News<Vec<[u32; 4]>>,
-    new_changes: News<Vec<Change>>,
+    new_diffs: BTreeMap<(String, String), Vec<[u32; 4]>>,
+    new_changes: BTreeMap<(String, String), Vec<Change>>,
+    new_answers: BTreeMap<u64, Answer>,
+}
+
+impl Rows {
+    fn over(stored: Reader) -> Self {
+        let (new_diffs, new_changes, new_answers) = Default::default();
+        Self { stored, new_diffs, new_changes, new_answers }
+    }
 }
 
 fn key_of(commit: &Commit) -> (String, String) {
     (commit.oid.clone(), commit.parents.first().cloned().unwrap_or_default())
 }
 
-impl DiffCache {
-    pub fn new(stored: Reader) -> Self {
-        Self { stored, new_diffs: News::default(), new_changes: News::default() }
+impl<'a> DiffCache<'a> {
+    pub fn new(index: &'a Index, stored: Reader) -> Self {
+        Self { index, rows: Rows::over(stored).into() }
+    }
+
+    pub fn answer(&self, question: u64) -> Result<Option<Answer>> {
+        let (new_one, stored) = {
+            let rows = self.rows.locked();
+            (rows.new_answers.get(&question).cloned(), rows.stored.clone())
+        };
+        new_one.map_or_else(|| stored.get(ANSWERS, question), |it| Ok(Some(it)))
+    }
+
+    pub fn note_answer(&self, question: u64, answer: Answer) -> Result<()> {
+        self.rows.locked().new_answers.insert(question, answer);
+        self.save_above(MOST_NEWS)
     }
 
     pub fn diff(&self, old: &str, new: &str) -> Result<Option<Vec<Hunk>>> {
+        let (new_one, stored) = {
+            let rows = self.rows.locked();
+            (rows.new_diffs.get(&(old.into(), new.into())).cloned(), rows.stored.clone())
+        };
+        let known = new_one.map_or_else(|| stored.get(DIFFS, (old, new)), |it| Ok(Some(it)))?;
         let hunk = |[a, b, c, d]: [u32; 4]| Hunk { before: a..b, after: c..d };
-        let new_one = || self.new_diffs.locked().get(&(old.into(), new.into())).cloned();
-        Ok(self
-            .stored
-            .get(DIFFS, (old, new))?
-            .or_else(new_one)
-            .map(|rows| rows.into_iter().map(hunk).collect()))
+        Ok(known.map(|rows| rows.into_iter().map(hunk).collect()))
     }
 
-    pub fn note_diff(&self, old: &str, new: &str, hunks: &[Hunk]) {
+    pub fn note_diff(&self, old: &str, new: &str, hunks: &[Hunk]) -> Result<()> {
         let row = |it: &Hunk| [it.before.start, it.before.end, it.after.start, it.after.end];
-        self.new_diffs.locked().insert((old.into(), new.into()), hunks.iter().map(row).collect());
+        let key = (old.into(), new.into());
+        self.rows.locked().new_diffs.insert(key, hunks.iter().map(row).collect());
+        self.save_above(MOST_NEWS)
     }
 
     /// What each commit changed from its first parent. git is asked about those that are not known.
@@ -57,35 +98,41 @@ impl DiffCache {
     ) -> Result<Vec<Vec<Change>>> {
         let known = commits.iter().map(|commit| {
             let key = key_of(commit);
-            Ok(self
-                .stored
-                .get(CHANGES, (&key.0, &key.1))?
-                .or_else(|| self.new_changes.locked().get(&key).cloned()))
+            let (new_one, stored) = {
+                let rows = self.rows.locked();
+                (rows.new_changes.get(&key).cloned(), rows.stored.clone())
+            };
+            new_one.map_or_else(|| stored.get(CHANGES, (&key.0, &key.1)), |it| Ok(Some(it)))
         });
         let mut all = known.collect::<Result<Vec<_>>>()?;
         let unknown: Vec<_> = (0..all.len()).filter(|&at| all[at].is_none()).collect();
         if !unknown.is_empty() {
             let read = checkout.changes(unknown.iter().map(|&at| (commits[at], None)))?;
             for (at, changes) in unknown.into_iter().zip(read) {
-                self.new_changes.locked().insert(key_of(commits[at]), changes.clone());
+                self.rows.locked().new_changes.insert(key_of(commits[at]), changes.clone());
                 all[at] = Some(changes);
             }
+            self.save_above(MOST_NEWS)?;
         }
         Ok(all.into_iter().map(Option::unwrap_or_default).collect())
     }
 
-    pub fn news(&self) -> usize {
-        self.new_diffs.locked().len() + self.new_changes.locked().len()
+    pub fn save(&self) -> Result<()> {
+        self.save_above(0)
     }
 
-    pub fn save(&self, writer: &Writer) -> Result<()> {
-        self.new_diffs
-            .locked()
-            .iter()
-            .try_for_each(|((a, b), it)| writer.put(DIFFS, (a, b), it))?;
-        self.new_changes
-            .locked()
-            .iter()
-            .try_for_each(|((a, b), it)| writer.put(CHANGES, (a, b), it))
+    fn save_above(&self, most: usize) -> Result<()> {
+        let mut rows = self.rows.locked();
+        let Rows { new_diffs, new_changes, new_answers, .. } = &*rows;
+        let count = new_diffs.len() + new_changes.len() + new_answers.len();
+        if count > most {
+            self.index.keep(count, |writer| {
+                new_diffs.iter().try_for_each(|((a, b), it)| writer.put(DIFFS, (a, b), it))?;
+                new_changes.iter().try_for_each(|((a, b), it)| writer.put(CHANGES, (a, b), it))?;
+                new_answers.iter().try_for_each(|(key, it)| writer.put(ANSWERS, *key, it))
+            })?;
+            *rows = Rows::over(self.index.read()?);
+        }
+        Ok(())
     }
 }

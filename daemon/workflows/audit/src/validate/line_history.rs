@@ -9,11 +9,14 @@ use std::sync::Arc;
 
 use docket_core::git::history::{Change, Commit};
 use docket_core::git::objects::Entry;
+use docket_core::index::fingerprint;
 use docket_core::lines::{NEAR, map_line};
 use docket_proto::Result;
 use imara_diff::Hunk;
+use serde::{Deserialize, Serialize};
 
 use super::code::Code;
+use super::diff_cache::Answer;
 use super::snippet::{Fit, Snippet};
 use super::source::{Source, is_remark};
 
@@ -39,7 +42,7 @@ const LEAST_LIKENESS_TRIED: f32 = 0.5;
 const LONGEST_TRIVIAL_LINE: usize = 3;
 
 /// A place in one version of a file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FilePosition {
     pub file: Entry,
     /// From 0. None for a comment on the whole file.
@@ -47,7 +50,7 @@ pub struct FilePosition {
 }
 
 /// What a commit did to the commented code.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Effect {
     /// It changed the file this many lines away.
     Nearby(usize),
@@ -80,7 +83,9 @@ pub struct LineHistory {
     pub is_broken: bool,
 }
 
-enum Outcome {
+/// Where one commit leaves the code.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Step {
     At(FilePosition, Effect),
     Gone,
     Unreadable,
@@ -123,17 +128,13 @@ impl LineHistory {
     ) -> Result<()> {
         let path = self.last.file.path.clone();
         let Some(change) = changes.iter().find(|change| change.path == path) else { return Ok(()) };
-        let successor = match &change.after {
-            Some(blob) => Some(Entry { path: path.clone(), blob: blob.clone() }),
-            None => renamed_to(code, &self.last.file, changes)?,
-        };
-        let effect = match position_after(code, &self.last, reach, successor, changes)? {
-            Outcome::At(position, effect) => {
+        let effect = match step_after(code, &self.last, reach, change, changes)? {
+            Step::At(position, effect) => {
                 self.last = position;
                 effect
             }
-            Outcome::Gone => Effect::Gone,
-            Outcome::Unreadable => {
+            Step::Gone => Effect::Gone,
+            Step::Unreadable => {
                 self.is_broken = true;
                 return Ok(());
             }
@@ -146,6 +147,32 @@ impl LineHistory {
     }
 }
 
+/// A step that compares the files' text is worked out once. `change` is the one to its file.
+fn step_after(
+    code: &mut Code<'_>,
+    position: &FilePosition,
+    reach: usize,
+    change: &Change,
+    changes: &[Change],
+) -> Result<Step> {
+    let (cache, question) = (&code.history.diff_cache, fingerprint(&(position, reach, changes))?);
+    if let Some(Answer::Step(known)) = cache.answer(question)? {
+        return Ok(known);
+    }
+    let successor = match &change.after {
+        Some(blob) => Some(Entry { path: change.path.clone(), blob: blob.clone() }),
+        None => renamed_to(code, &position.file, changes)?,
+    };
+    let step = position_after(code, position, reach, successor, changes)?;
+    let was_quick = change.after.is_some()
+        && matches!(step, Step::At(_, Effect::Nearby(lines)) if (NEAR + 1..usize::MAX).contains(&lines));
+    // What a partial clone lacks may lead elsewhere.
+    if !was_quick && code.checkout.is_whole && !matches!(step, Step::Unreadable) {
+        cache.note_answer(question, Answer::Step(step.clone()))?;
+    }
+    Ok(step)
+}
+
 /// Where `position` is after a commit that turned its file into `successor`.
 fn position_after(
     code: &mut Code<'_>,
@@ -153,16 +180,16 @@ fn position_after(
     reach: usize,
     successor: Option<Entry>,
     changes: &[Change],
-) -> Result<Outcome> {
+) -> Result<Step> {
     let Some(line) = position.line else {
         let whole_file =
-            |file| Outcome::At(FilePosition { file, line: None }, Effect::Nearby(usize::MAX));
-        return Ok(successor.map_or(Outcome::Gone, whole_file));
+            |file| Step::At(FilePosition { file, line: None }, Effect::Nearby(usize::MAX));
+        return Ok(successor.map_or(Step::Gone, whole_file));
     };
     let mut replaced = None;
     if let Some(file) = successor {
         let Some(hunks) = code.diff(&position.file.blob, &file.blob)? else {
-            return Ok(Outcome::Unreadable);
+            return Ok(Step::Unreadable);
         };
         match map_line(&hunks, line) {
             Ok(kept) => {
@@ -172,19 +199,16 @@ fn position_after(
                     effect = harmless_effect(code, &position.file, &file, &hunks, &commented)?
                         .unwrap_or(effect);
                 }
-                return Ok(Outcome::At(FilePosition { file, line: Some(kept) }, effect));
+                return Ok(Step::At(FilePosition { file, line: Some(kept) }, effect));
             }
             Err(hunk) if hunk.after == (0..0) && code.is_opaque(&file.blob)? => {
-                return Ok(Outcome::At(
-                    FilePosition { file, line: None },
-                    Effect::Nearby(usize::MAX),
-                ));
+                return Ok(Step::At(FilePosition { file, line: None }, Effect::Nearby(usize::MAX)));
             }
             Err(hunk) => replaced = Some((file, hunk.clone(), hunks.clone())),
         }
     }
 
-    let Some(source) = code.source(&position.file.blob)? else { return Ok(Outcome::Unreadable) };
+    let Some(source) = code.source(&position.file.blob)? else { return Ok(Step::Unreadable) };
     let snippet = Snippet { source, focus: line, reach };
     let mut in_place = None;
     if let Some((file, hunk, _)) = &replaced
@@ -198,17 +222,17 @@ fn position_after(
         && let Some((file, fit)) = among_additions(code, &snippet, &position.file.path, changes)?
         && fit.score >= MOVED_FIT.max(score_in_place + MOVE_MARGIN)
     {
-        return Ok(Outcome::At(FilePosition { file, line: Some(fit.line) }, Effect::Moved));
+        return Ok(Step::At(FilePosition { file, line: Some(fit.line) }, Effect::Moved));
     }
 
-    let Some((file, hunk, hunks)) = replaced else { return Ok(Outcome::Gone) };
+    let Some((file, hunk, hunks)) = replaced else { return Ok(Step::Gone) };
     let block_stays =
         snippet.source.enclosing(line).is_some_and(|opener| map_line(&hunks, opener).is_ok());
     if score_in_place < EDITED_FIT
         && let Some(twin) =
             code.source(&file.blob)?.and_then(|newer| twin_beside(&snippet, &newer, &hunk))
     {
-        return Ok(Outcome::At(FilePosition { file, line: Some(twin) }, Effect::Rewritten));
+        return Ok(Step::At(FilePosition { file, line: Some(twin) }, Effect::Rewritten));
     }
     let is_small = hunk.before.len() <= reach + SMALL_CHANGE_MARGIN;
     let (line, effect) = match in_place {
@@ -218,9 +242,9 @@ fn position_after(
         }
         Some(fit) if block_stays || is_small => (fit.line, Effect::Rewritten),
         None if block_stays => ((hunk.after.start as usize).saturating_sub(1), Effect::Removed),
-        _ => return Ok(Outcome::Gone),
+        _ => return Ok(Step::Gone),
     };
-    Ok(Outcome::At(FilePosition { file, line: Some(line) }, effect))
+    Ok(Step::At(FilePosition { file, line: Some(line) }, effect))
 }
 
 /// When two branches are folded into one, the line lives on in the branch that stays.

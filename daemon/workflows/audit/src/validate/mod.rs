@@ -70,6 +70,15 @@ pub struct Case<'a> {
     pub tellings: &'a [Telling],
     /// All of the pull request's candidates.
     pub siblings: &'a [Candidate],
+    pub depth: Depth,
+}
+
+/// How much of a verdict is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Only its place may be relied on. That spares the leads, which take most of the time.
+    Place,
+    Whole,
 }
 
 impl<'a> Case<'a> {
@@ -206,7 +215,7 @@ fn conclude<'a>(
     found: &SearchResults,
 ) -> Result<Verdict> {
     facts.complete(code, found)?;
-    if facts.is_worth_leads() {
+    if facts.case.depth == Depth::Whole && facts.is_worth_leads() {
         facts.leads = dossier::strongest(code, patches, &facts)?;
     }
     Ok(Verdict::weigh(&facts, clues::all(&facts), found))

@@ -1,10 +1,12 @@
 //! What became of the names that a conversation uses.
 
 use docket_core::git::history::Commit;
+use docket_core::index::fingerprint;
 use docket_proto::Result;
 use docket_text::is_compound;
 
 use super::code::Code;
+use super::diff_cache::Answer;
 use super::facts::Facts;
 use super::locate::CodeLocation;
 use super::search::{Hit, MOST_FILES, SearchResults};
@@ -89,8 +91,14 @@ fn introduction<'a>(
 ) -> Result<Option<&'a Commit>> {
     let holds = |code: &mut Code<'a>, blob: Option<&String>| -> Result<bool> {
         let Some(blob) = blob else { return Ok(false) };
+        let (cache, question) = (&code.history.diff_cache, fingerprint(&(blob, name))?);
+        if let Some(Answer::UsesName(known)) = cache.answer(question)? {
+            return Ok(known);
+        }
         // A version that the clone lacks may have had it.
-        Ok(code.source(blob)?.is_none_or(|source| uses_name(source.text(), name)))
+        let Some(source) = code.source(blob)? else { return Ok(true) };
+        let uses = uses_name(source.text(), name);
+        cache.note_answer(question, Answer::UsesName(uses)).and(Ok(uses))
     };
     if hits.len() == MOST_FILES {
         return Ok(None);

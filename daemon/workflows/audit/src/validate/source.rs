@@ -46,6 +46,11 @@ impl Source {
         self.lines.len()
     }
 
+    /// About how much memory it takes once its lines have been compared.
+    pub fn bytes(&self) -> usize {
+        2 * self.text.len() + size_of_val(&*self.lines)
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

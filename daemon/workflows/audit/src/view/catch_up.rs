@@ -13,7 +13,7 @@ use super::store::{Header, Store};
 use super::{Inputs, View};
 use crate::finding;
 use crate::triaged::TriageSet;
-use crate::validate::{Case, Doubt, HeadChange, History, Verdict};
+use crate::validate::{Case, Depth, Doubt, HeadChange, History, Verdict};
 
 /// Bounds memory, at the price of a search of the tree for each batch.
 const PULLS_AT_ONCE: usize = 2000;
@@ -155,7 +155,7 @@ impl<'a> View<'a> {
                     job,
                     self.checkout,
                     &std::mem::take(&mut contexts),
-                    |_, _| true,
+                    |_, _| Some(Depth::Whole),
                     preview,
                 )?;
                 for ((number, print), own) in prints.drain(..).zip(checked) {

@@ -1,5 +1,6 @@
 //! Checks again the findings that are in doubt, as far as a question needs them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use docket_proto::Result;
@@ -7,7 +8,7 @@ use docket_proto::Result;
 use super::store::Contents;
 use super::{Need, View, is_under};
 use crate::finding;
-use crate::validate::Doubt;
+use crate::validate::{Depth, Doubt};
 
 const PULLS_AT_ONCE: usize = 2000;
 
@@ -15,7 +16,7 @@ impl View<'_> {
     /// It takes no turn, so a question about one file never waits for an audit of all.
     pub(super) fn settle(&mut self, need: Need<'_>) -> Result<()> {
         let before = Arc::clone(&self.contents);
-        // A finding that is asked for by its id may turn up in another file, with others around it.
+        // A finding that was only placed may turn up in a file that is asked for.
         while let doubted @ [_, ..] = &self.doubted(need)[..] {
             let mut contexts = Vec::new();
             for (number, _) in doubted {
@@ -24,17 +25,12 @@ impl View<'_> {
                     docket_proto::Error::internal(format!("#{number} has lost its candidates"))
                 })?);
             }
-            let is_wanted = |pull: usize, at| doubted[pull].1.binary_search(&at).is_ok();
-            let checked = finding::check_some(
-                self.store.job,
-                self.checkout,
-                &contexts,
-                is_wanted,
-                |_, _| {},
-            )?;
+            let depth = |pull: usize, at| doubted[pull].1.get(&at).copied();
+            let checked =
+                finding::check_some(self.store.job, self.checkout, &contexts, depth, |_, _| {})?;
             for ((number, places), new) in doubted.iter().zip(checked) {
                 let mut own = self.of_pull(*number)?;
-                places.iter().zip(new).for_each(|(&at, new)| own[at] = new);
+                places.keys().zip(new).for_each(|(&at, new)| own[at] = new);
                 self.replace(
                     *number,
                     self.contents.of_pull(*number).map_or(0, |it| it.context),
@@ -46,7 +42,7 @@ impl View<'_> {
     }
 
     /// Some pull requests, each with the places of its findings that `need` cannot do without.
-    fn doubted(&self, need: Need<'_>) -> Vec<(u64, Vec<usize>)> {
+    fn doubted(&self, need: Need<'_>) -> Vec<(u64, BTreeMap<usize, Depth>)> {
         if !self.has_doubts() {
             return Vec::new();
         }
@@ -55,16 +51,16 @@ impl View<'_> {
                 ids.iter().filter_map(|id| self.contents.named(id)).flat_map(|it| &it.places);
             paths.iter().chain(around.map(|(path, _)| path)).cloned().collect::<Vec<_>>()
         });
-        let is_needed = |(path, doubt): &(String, Doubt)| match doubt {
-            Doubt::None => false,
-            Doubt::Verdict => paths.as_ref().is_none_or(|paths| is_under(path, paths)),
-            Doubt::Place(_) => true,
+        let depth = |(path, doubt): &(String, Doubt)| match doubt {
+            Doubt::None => None,
+            _ if paths.as_ref().is_none_or(|paths| is_under(path, paths)) => Some(Depth::Whole),
+            Doubt::Verdict => None,
+            Doubt::Place(_) => Some(Depth::Place),
         };
         let own = self.contents.entries.iter().map(|it| {
-            (
-                it.number,
-                (0..it.places.len()).filter(|&at| is_needed(&it.places[at])).collect::<Vec<_>>(),
-            )
+            let places = it.places.iter().enumerate();
+            let needed = places.filter_map(|(at, place)| Some((at, depth(place)?)));
+            (it.number, needed.collect::<BTreeMap<_, _>>())
         });
         own.filter(|(_, places)| !places.is_empty()).take(PULLS_AT_ONCE).collect()
     }

@@ -23,7 +23,8 @@ const MOST_FILES: usize = 80;
 const MOST_HUNKS: usize = 200;
 /// In characters. Only the start of a longer hunk is weighed.
 const HUNK_REACH: usize = 6000;
-const CACHE_BYTES: usize = 8 << 20;
+/// Of diffs, which take several times as much once they are read.
+const CACHE_BYTES: usize = 2 << 20;
 /// On the scale of a query's terms: changing the commented lines, a name, or just the right file.
 const PLACE_WORTH: f64 = 10.0;
 const NAME_WORTH: f64 = 5.0;

@@ -37,7 +37,7 @@ pub struct History<'a> {
     stored: Reader,
     /// Oldest first. Only the last may be short, and that one is not stored.
     segments: Vec<Segment>,
-    pub diff_cache: DiffCache,
+    pub diff_cache: DiffCache<'a>,
 }
 
 impl<'a> History<'a> {
@@ -47,7 +47,7 @@ impl<'a> History<'a> {
             index,
             checkout,
             segments: Vec::new(),
-            diff_cache: DiffCache::new(stored.clone()),
+            diff_cache: DiffCache::new(index, stored.clone()),
             stored,
         })
     }
@@ -144,14 +144,13 @@ impl<'a> History<'a> {
     /// Stores what was worked out on the way.
     pub fn save(&self) -> Result<()> {
         self.checkout.check_wanted()?;
-        let rows = self.segments.iter().filter(|it| it.has_news()).count() + self.diff_cache.news();
-        if rows == 0 {
-            return Ok(());
+        self.diff_cache.save()?;
+        match self.segments.iter().filter(|it| it.has_news()).count() {
+            0 => Ok(()),
+            rows => self
+                .index
+                .keep(rows, |writer| self.segments.iter().try_for_each(|it| it.save_news(writer))),
         }
-        self.index.keep(rows, |writer| {
-            self.segments.iter().try_for_each(|it| it.save_news(writer))?;
-            self.diff_cache.save(writer)
-        })
     }
 
     pub fn step_count(&self) -> usize {
