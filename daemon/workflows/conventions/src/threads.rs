@@ -149,8 +149,11 @@ impl StoreHistory {
     }
 }
 
+/// By a thread's link, the texts that it has counted towards.
+pub type TextsByThread = HashMap<String, Vec<String>>;
+
 /// What the store knows: each rule, and by link the texts that each thread has counted towards.
-pub fn known(job: &Job, root: &Path) -> Result<(Vec<KnownRule>, HashMap<String, Vec<String>>)> {
+pub fn known(job: &Job, root: &Path) -> Result<(Vec<KnownRule>, TextsByThread)> {
     let Some(store) = Store::existing(job, root)? else { return Ok(Default::default()) };
     let (history, candidates) = (StoreHistory::of(&store)?, store.entries(CANDIDATES)?);
     let (conventions, anti_patterns) = (&history.conventions, store.entries(ANTI_PATTERNS)?);

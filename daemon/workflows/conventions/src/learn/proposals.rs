@@ -130,7 +130,7 @@ impl Reading<'_> {
         proposal: &Proposal,
         cited: &HashMap<String, Cited>,
         known: &[KnownRule],
-        counted: &HashMap<String, Vec<String>>,
+        counted: &threads::TextsByThread,
     ) -> Result<Lesson, String> {
         let (text, mut threads, mut is_backed) = (proposal.text.trim(), Vec::new(), false);
         for id in entry::distinct(proposal.threads.iter().map(|it| it.trim()), |it| *it) {
@@ -172,7 +172,7 @@ fn recognise<'k>(
     text: &str,
     threads: &[ThreadObservation],
     known: &'k [KnownRule],
-    counted: &HashMap<String, Vec<String>>,
+    counted: &threads::TextsByThread,
 ) -> Option<&'k KnownRule> {
     let (key, gist) = (Key::of(text), Gist::of(text));
     let is_reworded = |rule: &&KnownRule| {
