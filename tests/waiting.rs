@@ -38,7 +38,7 @@ fn a_caller_that_will_not_wait_loses_no_finding_that_may_be_owed() {
     world.commit("Move the queue", &[(QUEUE_PATH, ""), ("src/uploads.rs", QUEUE)]);
     assert_eq!(at_once(&world, "src/uploads.rs")[0][0], "r101");
 
-    // Only the commit that closes it has ever been looked at.
+    // The commit before the one that closes it is never looked at.
     world.commit("Tidy", &[("src/uploads.rs", &format!("// A heading.\n{QUEUE}"))]);
     world
         .commit("Fixes r101", &[("src/uploads.rs", &QUEUE.replace(PUSH, "self.bounded(upload);"))]);

@@ -23,14 +23,13 @@ pub fn list(
     let config = Config::load(job, &checkout.root)?;
     let indexed = Indexed::open_for_list(job, checkout, &config, repo, selection)?;
     let mut found = indexed.under(paths)?;
-    let may_be_wanted = |finding: &Finding| {
+    let may_be_wanted = |Checked { finding, closings, .. }: &Checked| {
         let mut reopened = finding.clone();
         reopened.classification = Classification::Valid;
-        finding.judged_by != JudgedBy::Person && wanted(&reopened)
+        // A person's word holds at any commit, unless it was said in a commit that HEAD may lack.
+        (finding.judged_by != JudgedBy::Person || !closings.is_empty()) && wanted(&reopened)
     };
-    found.retain(|Checked { finding, .. }| {
-        wanted(finding) || (finding.rechecking && may_be_wanted(finding))
-    });
+    found.retain(|it| wanted(&it.finding) || (it.finding.rechecking && may_be_wanted(it)));
     let mut warnings = indexed.warnings();
     let renamed = repository::under_another_name(job, checkout)?.filter(|_| repo.is_none());
     warnings.extend(renamed.and_then(|it| it.name).map(|name| {
