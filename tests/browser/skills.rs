@@ -31,8 +31,13 @@ fn the_first_screen_says_what_to_fix_and_a_name_opens_its_review() {
     assert!(browser.evaluate(first_error).as_f64().unwrap() < 800.0);
 
     assert_eq!(browser.visible(".skill > div"), json!([]));
+    assert_has(
+        browser.evaluate("document.querySelector('.grid tbody .risk').className"),
+        "critical",
+    );
+    let worst = browser.evaluate("document.querySelector('.grid tbody a').hash.slice(1)");
     browser.type_into(".grid tbody a", "\r");
-    eventually("the worst skill opens", || browser.visible(".skill > div") == json!(["skill-1"]));
+    eventually("the worst skill opens", || browser.visible(".skill > div") == json!([worst]));
     let colours = "['red', 'amber', 'green', 'open'].map(it => getComputedStyle(document.querySelector(`.key.${it}`)).color)";
     assert_eq!(browser.evaluate(&format!("new Set({colours}).size")), 4);
     assert_eq!(browser.complaints, [] as [Value; 0]);

@@ -23,7 +23,7 @@ for (const [name, mode] of Object.entries(eras)) {
     };
 
     assert.match(client.getInstructions(), /get_findings/);
-    assert.equal((await client.listTools()).tools.length, 12);
+    assert.equal((await client.listTools()).tools.length, 14);
     const [finding] = (await call("get_findings", { paths: ["src"] })).quoted.findings;
     assert.equal(finding.at, "src/queue.rs:10");
 

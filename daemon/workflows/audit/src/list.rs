@@ -3,7 +3,7 @@
 use docket_core::findings::Selection;
 use docket_core::git::Checkout;
 use docket_core::job::Job;
-use docket_proto::{Classification, Finding, FindingList, JudgedBy, Result};
+use docket_proto::{Classification, FindingList, JudgedBy, Result};
 use docket_reviews::repository;
 use jiff::Timestamp;
 
