@@ -75,7 +75,7 @@ impl Display for Row {
         let digits = if ratio < 0.1 { 4 } else { 2 };
         let mark = if self.is_missed() { ", **missed**" } else { "" };
         write!(f, "| {work} | {measured} | {baseline}, {against} | {ratio:.digits$} ")?;
-        write!(f, "| ≤ {limit}{mark} |")
+        write!(f, "| ≤ {}{mark} |", (limit * 1e4).round() / 1e4)
     }
 }
 

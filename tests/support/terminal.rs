@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use super::World;
+use super::{World, eventually};
 
 pub struct Terminal {
     pub emulator: vt100::Parser,
@@ -87,6 +87,7 @@ impl Terminal {
     /// Waits for the end, checks that the terminal is as it was found, and gives the exit status.
     #[track_caller]
     pub fn ends(&mut self) -> u32 {
+        eventually("docket has ended", || self.child.try_wait().unwrap().is_some());
         let status = self.child.wait().unwrap().exit_code();
         self.output.iter().for_each(|bytes| self.emulator.process(&bytes));
         let (screen, modes) = (

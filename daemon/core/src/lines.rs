@@ -5,11 +5,14 @@ use std::ops::Range;
 use docket_proto::Excerpt;
 use docket_text::words;
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
+use memchr::{memchr_iter, memrchr_iter};
 
 /// How many lines from the commented ones a change still touches the place.
 pub const NEAR: usize = 3;
 /// Lines shown on each side of a finding's own.
 pub const MARGIN: usize = 4;
+/// The equal lines that a diff sees on each side of the changes, so that it can slide a hunk.
+const KEPT_FOR_SLIDING: usize = 100;
 
 /// The changes from one text to another, leaving aside indentation and line endings.
 pub fn diff<'a>(
@@ -17,7 +20,6 @@ pub fn diff<'a>(
     new: impl Iterator<Item = &'a str>,
 ) -> Vec<Hunk> {
     // Most edits leave both ends of a long file alone, and comparing lines is quicker than hashing them.
-    const KEPT_FOR_SLIDING: usize = 100;
     let (old, new): (Vec<_>, Vec<_>) = (old.collect(), new.collect());
     let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
@@ -29,8 +31,40 @@ pub fn diff<'a>(
     input.update_after(new[head..new.len() - tail].iter().map(|line| line.trim_start()));
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_lines(&input);
-    let placed = |lines: Range<u32>| lines.start + head as u32..lines.end + head as u32;
-    diff.hunks().map(|it| Hunk { before: placed(it.before), after: placed(it.after) }).collect()
+    moved_down(diff.hunks(), head)
+}
+
+/// The same as [`diff`] of the texts' lines. Their equal ends are never split into lines.
+pub fn diff_texts(old: &str, new: &str) -> Vec<Hunk> {
+    const BLOCK: usize = 256;
+    let (old_bytes, new_bytes) = (old.as_bytes(), new.as_bytes());
+    let blocks = old_bytes.chunks_exact(BLOCK).zip(new_bytes.chunks_exact(BLOCK));
+    let head = BLOCK * blocks.take_while(|(a, b)| a == b).count();
+    let blocks = old_bytes[head..].rchunks_exact(BLOCK).zip(new_bytes[head..].rchunks_exact(BLOCK));
+    let tail = &old_bytes[old.len() - BLOCK * blocks.take_while(|(a, b)| a == b).count()..];
+
+    let start =
+        memrchr_iter(b'\n', &old_bytes[..head]).nth(KEPT_FOR_SLIDING).map_or(0, |at| at + 1);
+    let end = memchr_iter(b'\n', tail).nth(KEPT_FOR_SLIDING).map_or(0, |at| tail.len() - at - 1);
+    let [old_lines, new_lines] = [old, new].map(|text| {
+        let middle = &text[start..text.len() - end];
+        let line =
+            move |from: &mut usize, to| Some(middle[std::mem::replace(from, to)..to].trim_end());
+        starts(middle).skip(1).scan(0, line)
+    });
+    moved_down(diff(old_lines, new_lines), memchr_iter(b'\n', &old_bytes[..start]).count())
+}
+
+/// The offset of each line, and then that of the text's end.
+pub fn starts(text: &str) -> impl Iterator<Item = usize> {
+    let is_open = !text.is_empty() && !text.ends_with('\n');
+    let later = memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+    [0].into_iter().chain(later).chain(is_open.then_some(text.len()))
+}
+
+fn moved_down(hunks: impl IntoIterator<Item = Hunk>, lines: usize) -> Vec<Hunk> {
+    let moved = |range: Range<u32>| range.start + lines as u32..range.end + lines as u32;
+    hunks.into_iter().map(|it| Hunk { before: moved(it.before), after: moved(it.after) }).collect()
 }
 
 /// The new number of a line that was kept, or the hunk that replaced it.
@@ -139,6 +173,23 @@ mod tests {
         new.splice(500..501, ["one".into(), "two".into()]);
         let hunks = diff(old.iter().map(String::as_str), new.iter().map(String::as_str));
         assert_eq!(hunks, [Hunk { before: 500..501, after: 500..502 }]);
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn texts_differ_as_their_lines_do(
+            edits in proptest::collection::vec((0..600_usize, 0..3_usize, "[aé \r\n]{0,5}"), 0..4),
+            ending in "(\n)?",
+        ) {
+            let mut lines: Vec<_> = (0..600).map(|line| format!("é {}", line % 7)).collect();
+            let old = lines.join("\n") + &ending;
+            for (at, removed, added) in edits {
+                lines.splice(at.min(lines.len())..(at + removed).min(lines.len()), [added]);
+            }
+            let new = lines.join("\n");
+            let by_line = diff(old.lines().map(str::trim_end), new.lines().map(str::trim_end));
+            assert_eq!(diff_texts(&old, &new), by_line);
+        }
     }
 
     #[test]

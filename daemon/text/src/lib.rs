@@ -34,6 +34,6 @@ pub use self::language::is_foreign;
 pub use self::sentences::sentences;
 pub use self::similarity::{Overlap, Rarity, Share, TermIndex};
 pub use self::snip::{abridged, first_chars, one_line, some_numbers};
-pub use self::terms::{Folding, TermId, TermSet, Vocabulary, stem};
+pub use self::terms::{Folding, TermId, TermSet, Vocabulary, lowercase, stem};
 pub use self::tokens::{Token, TokenKind, tokens};
 pub use self::words::{is_compound, lowercase_words, name_parts, words};

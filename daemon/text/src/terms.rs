@@ -82,7 +82,8 @@ fn has_characters(word: &str, least: usize) -> bool {
     word.chars().take(least).count() == least
 }
 
-fn lowercase(word: &str) -> Cow<'_, str> {
+/// It copies only a word that has a capital, or may have one.
+pub fn lowercase(word: &str) -> Cow<'_, str> {
     match word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         true => word.into(),
         false => word.to_lowercase().into(),

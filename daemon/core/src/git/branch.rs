@@ -37,9 +37,9 @@ impl Checkout<'_> {
         })?;
         // Not `git diff`, which rewrites the index where it finds files merely touched.
         let committed =
-            self.run(["diff-tree", "-r", "--name-only", "--no-renames", "-z", &fork, "HEAD"], "")?;
+            self.run(["diff-tree", "-r", "--name-only", "--no-renames", "-z", &fork, "HEAD"])?;
         let status =
-            self.run(["status", "--porcelain", "--untracked-files=no", "--no-renames", "-z"], "")?;
+            self.run(["status", "--porcelain", "--untracked-files=no", "--no-renames", "-z"])?;
         let uncommitted = status.split_terminator('\0').filter_map(|row| row.get("XY ".len()..));
         let files: BTreeSet<_> = committed.split_terminator('\0').chain(uncommitted).collect();
         Ok(files.into_iter().map(String::from).collect())
@@ -88,7 +88,7 @@ impl Checkout<'_> {
     fn base_of_push(&self, local: &str, remote: &str) -> Result<Option<String>> {
         let mut args = vec!["rev-list", "--parents", "--ignore-missing", "--topo-order", local];
         args.extend(["--not", "--remotes"].into_iter().chain(is_commit(remote).then_some(remote)));
-        let listing = self.run(args.into_iter().chain(["--"]), "")?;
+        let listing = self.run(args.into_iter().chain(["--"]))?;
         let commits =
             || listing.lines().filter_map(|line| line.split_once(' ').or(Some((line, ""))));
         let new: HashSet<_> = commits().map(|(commit, _)| commit).collect();

@@ -46,7 +46,7 @@ impl Checkouts {
         let key = (folder.real_path().unwrap_or_else(|_| folder.into()), steering(environment));
         let earlier = self.0.get(&key);
         if let Some(state) = earlier.clone().filter(|state| state.is_current()) {
-            return Ok(Checkout { environment, state, cancelled: None });
+            return Ok(Checkout { environment, state, cancelled: None, idle: Default::default() });
         }
         let checkout = Checkout::discover(environment, &key.0)?;
         // A commit or a switch leaves the remote as it is.
@@ -67,6 +67,7 @@ impl<'a> Checkout<'a> {
             environment,
             state: Arc::new(State::ask_git(environment, folder)?),
             cancelled: None,
+            idle: Default::default(),
         })
     }
 

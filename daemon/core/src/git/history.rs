@@ -44,7 +44,7 @@ impl Checkout<'_> {
             "--format=%H %ct %P%n%an%n%B%x00",
         ];
         let args = format.into_iter().chain(selection.map(String::as_str)).chain(["--"]);
-        let listing = self.run(args, "")?;
+        let listing = self.run(args)?;
         let commits = listing.split('\0').filter_map(|record| {
             let (header, rest) = record.trim_start().split_once('\n')?;
             let (author, message) = rest.split_once('\n')?;
@@ -71,12 +71,12 @@ impl Checkout<'_> {
         let most = most.map(|most| format!("--max-count={most}"));
         let args =
             ["rev-list", "--first-parent"].into_iter().chain(most.as_deref()).chain([tip, "--"]);
-        Ok(self.run(args, "")?.lines().map(String::from).collect())
+        Ok(self.run(args)?.lines().map(String::from).collect())
     }
 
     /// The lines that were added or removed between two commits, but for those of docket's own files.
     pub fn changed_lines(&self, from: &str, to: &str) -> Result<String> {
-        let patch = self.run(["diff-tree", "-r", "-p", "-U0", "--no-renames", from, to], "")?;
+        let patch = self.run(["diff-tree", "-r", "-p", "-U0", "--no-renames", from, to])?;
         let files = patch.strip_prefix("diff --git a/").unwrap_or(&patch).split("\ndiff --git a/");
         let hunks =
             files.filter(|file| !is_own_file(file)).filter_map(|file| file.split_once("\n@@"));
@@ -88,7 +88,7 @@ impl Checkout<'_> {
 
     /// The files that differ between two commits.
     pub fn difference(&self, from: &str, to: &str) -> Result<Vec<Change>> {
-        let rows = self.run(["diff-tree", "-r", "-z", "--no-renames", from, to, "--"], "")?;
+        let rows = self.run(["diff-tree", "-r", "-z", "--no-renames", from, to, "--"])?;
         Ok(parse_changes(&format!("{to}\0{rows}")).pop().unwrap_or_default())
     }
 
@@ -97,12 +97,9 @@ impl Checkout<'_> {
         &self,
         commits: impl Iterator<Item = (&'a Commit, Option<&'a String>)>,
     ) -> Result<Vec<Vec<Change>>> {
-        let pairs = commits.map(|(commit, base)| match base.or(commit.parents.first()) {
-            Some(base) => format!("{} {base}\n", commit.oid),
-            None => format!("{}\n", commit.oid),
-        });
+        let pairs = commits.map(|(commit, base)| (&commit.oid, base.or(commit.parents.first())));
         let args = ["diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--no-renames"];
-        Ok(parse_changes(&self.run(args, &pairs.collect::<String>())?))
+        Ok(parse_changes(&self.compare(&args, pairs)?))
     }
 }
 

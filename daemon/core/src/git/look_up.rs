@@ -41,7 +41,7 @@ impl Checkout<'_> {
     /// Whether `commit` is `tip` or in its history. None if the clone cannot tell.
     pub fn is_behind(&self, commit: &str, tip: &str) -> Option<bool> {
         let args = ["merge-base", "--is-ancestor", "--end-of-options", commit, tip];
-        match self.output(self.command().args(args), "").ok()?.status.code()? {
+        match self.output(self.command().args(args)).ok()?.status.code()? {
             0 => Some(true),
             1 => Some(false),
             _ => None,
@@ -59,7 +59,7 @@ impl Checkout<'_> {
         command.args(["grep", "-F", "-i", "-I", "-n", "-z", "--no-column", "--no-color"]);
         command.args(["--no-textconv", "--no-recurse-submodules"]).args(patterns);
         // Its status is 1 without a match, and a partial clone leaves out what it lacks.
-        let Ok(output) = self.output(command.args([commit, "--"]).args(folder), "") else {
+        let Ok(output) = self.output(command.args([commit, "--"]).args(folder)) else {
             return Vec::new();
         };
         parse_matches(&String::from_utf8_lossy(&output.stdout), commit)
@@ -67,18 +67,11 @@ impl Checkout<'_> {
 
     /// What each commit changed from its first parent, with `context` lines around each change.
     pub fn patches(&self, commits: &[&Commit], context: usize) -> Result<Vec<Vec<PatchHunk>>> {
-        if commits.is_empty() {
-            return Ok(Vec::new());
-        }
-        let pair =
-            |it: &&Commit| format!("{} {}\n", it.oid, it.parents.first().map_or("", |it| it));
         let context = format!("-U{context}");
         let settings = ["-c", LARGEST_DIFFED, "-c", "core.quotePath=false"];
         let options = ["diff-tree", "--stdin", "--always", "--root", "-r", "-p", "-M", &context];
-        let input: String = commits.iter().map(pair).collect();
-        Ok(parse_patches(
-            &self.run(settings.into_iter().chain(options), &input.replace(" \n", "\n"))?,
-        ))
+        let pairs = commits.iter().map(|it| (&it.oid, it.parents.first()));
+        Ok(parse_patches(&self.compare(&[&settings[..], &options].concat(), pairs)?))
     }
 
     /// The newest commits behind `tip` that changed `path`, or how often `text` occurs.
@@ -94,7 +87,7 @@ impl Checkout<'_> {
         args.extend([format!("--max-count={most}"), "--no-ext-diff".into()]);
         args.extend(text.map(|text| format!("-S{text}")));
         args.extend([tip, "--"].into_iter().chain(path).map(String::from));
-        let listed = self.run(args, "")?;
+        let listed = self.run(args)?;
         let selection = ["--no-walk=unsorted"].into_iter().chain(listed.lines()).map(String::from);
         match listed.is_empty() {
             true => Ok(Vec::new()),

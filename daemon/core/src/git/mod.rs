@@ -8,22 +8,22 @@ pub mod history;
 pub mod look_up;
 pub mod objects;
 pub mod patch;
+mod process;
 
 use std::ffi::OsStr;
-use std::io::{Read, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use docket_base::MutexExt;
 use docket_base::platform::PROGRAM_ENDINGS;
 use docket_proto::{Environment, Error, ErrorCode, Result, platform};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
 pub use self::discovery::{Checkouts, State};
+use self::process::IdleBatches;
 
 /// Hooks export these, and they would point git at another repository than the one asked for.
 const LOCATING_VARIABLES: [&str; 7] = [
@@ -43,6 +43,7 @@ pub struct Checkout<'a> {
     state: Arc<State>,
     /// The request's cancellation, which ends its git processes.
     cancelled: Option<(CancellationToken, Handle)>,
+    idle: IdleBatches,
 }
 
 impl Deref for Checkout<'_> {
@@ -116,14 +117,14 @@ impl Checkout<'_> {
         if let Some(url) = url_of("origin")? {
             return Ok(Some(url));
         }
-        match self.run(["remote"], "")?.lines().collect::<Vec<_>>()[..] {
+        match self.run(["remote"])?.lines().collect::<Vec<_>>()[..] {
             [only] => url_of(only),
             _ => Ok(None),
         }
     }
 
     pub fn tracked_files(&self) -> Result<Vec<String>> {
-        Ok(self.run(["ls-files", "-z"], "")?.split_terminator('\0').map(String::from).collect())
+        Ok(self.run(["ls-files", "-z"])?.split_terminator('\0').map(String::from).collect())
     }
 
     /// Changes when a fetch may have brought history that was missing.
@@ -144,12 +145,12 @@ impl Checkout<'_> {
 
     /// What git prints, if it succeeds and prints something.
     fn line(&self, args: &[&str]) -> Option<String> {
-        Some(self.run(args, "").ok()?.trim().to_owned()).filter(|line| !line.is_empty())
+        Some(self.run(args).ok()?.trim().to_owned()).filter(|line| !line.is_empty())
     }
 
-    /// Runs git with `input` on its standard input, and gives what it printed.
-    fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>, input: &str) -> Result<String> {
-        let output = self.output(self.command().args(args), input)?;
+    /// Runs git, and gives what it printed.
+    fn run(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
+        let output = self.output(self.command().args(args))?;
         if !output.status.success() {
             let message = format!("git failed in {}: {}", self.root.display(), complaint(&output));
             return Err(Error::new(ErrorCode::Git, message, "Check the clone with `git fsck`."));
@@ -165,43 +166,4 @@ impl Checkout<'_> {
             _ => Ok(()),
         }
     }
-
-    fn output(&self, command: &mut Command, input: &str) -> Result<Output> {
-        self.check_wanted()?;
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(cannot_run)?;
-        let (stdin, stdout, stderr) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let child = Arc::new(Mutex::new(child));
-        let watcher = self.cancelled.clone().map(|(token, runtime)| {
-            let child = child.clone();
-            runtime.spawn(async move {
-                token.cancelled().await;
-                // It fails only if git has gone already.
-                let _ = child.locked().kill();
-            })
-        });
-        let (stdout, stderr) = std::thread::scope(|scope| {
-            // git answers as it reads, so one thread for all would deadlock on full pipes.
-            if let Some(mut stdin) = stdin.filter(|_| !input.is_empty()) {
-                scope.spawn(move || stdin.write_all(input.as_bytes()));
-            }
-            let stderr = scope.spawn(|| drained(stderr));
-            (drained(stdout), stderr.join().unwrap_or(Ok(Vec::new())))
-        });
-        watcher.iter().for_each(|it| it.abort());
-        let status = child.locked().wait().map_err(cannot_run)?;
-        self.check_wanted()?;
-        Ok(Output {
-            status,
-            stdout: stdout.map_err(cannot_run)?,
-            stderr: stderr.unwrap_or_default(),
-        })
-    }
-}
-
-fn drained(pipe: Option<impl Read>) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    pipe.map(|mut pipe| pipe.read_to_end(&mut bytes)).transpose()?;
-    Ok(bytes)
 }

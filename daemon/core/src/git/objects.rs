@@ -1,11 +1,11 @@
 //! File contents, through one long-lived `git cat-file`.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+use std::io::{self, BufRead, Read, Write};
 
 use docket_proto::Result;
 
-use super::{Checkout, cannot_run};
+use super::Checkout;
+use super::process::{Batch, QUESTIONS_AT_ONCE};
 
 /// Larger files are generated or data, and are not read.
 const LARGEST_TEXT: u64 = 8 << 20;
@@ -45,12 +45,27 @@ impl<'a> Objects<'a> {
     }
 
     pub fn read(&mut self, blob: &str) -> Result<Content> {
-        self.checkout.check_wanted()?;
-        let mut batch = self.batch.take().map_or_else(|| Batch::start(self.checkout), Ok)?;
-        // Before 2.45, git exits when a partial clone lacks the object. The next read restarts it.
-        let Ok(content) = batch.read(blob) else { return Ok(Content::Missing) };
-        self.batch = Some(batch);
-        Ok(content)
+        let mut read = Content::Missing;
+        self.read_each(&[blob], |_, content| read = content).and(Ok(read))
+    }
+
+    /// Hands each to `take`, with its place. git reads ahead meanwhile.
+    pub fn read_each(
+        &mut self,
+        blobs: &[&str],
+        mut take: impl FnMut(usize, Content),
+    ) -> Result<()> {
+        let (mut asked, start) = (0, || self.checkout.batch(&["cat-file", "--batch"]));
+        for at in 0..blobs.len() {
+            let mut batch = self.batch.take().map_or_else(start, Ok)?;
+            let end = if at == asked { blobs.len().min(at + QUESTIONS_AT_ONCE) } else { asked };
+            let content = batch.read(&blobs[asked..end]);
+            // Before 2.45, git exits when a partial clone lacks the object. The next read restarts it.
+            (asked, self.batch) = if content.is_ok() { (end, Some(batch)) } else { (at + 1, None) };
+            self.checkout.check_wanted().inspect_err(|_| self.batch = None)?;
+            take(at, content.unwrap_or(Content::Missing));
+        }
+        Ok(())
     }
 }
 
@@ -67,8 +82,7 @@ impl Checkout<'_> {
         if possible.is_empty() && !paths.is_empty() {
             return Ok(Vec::new());
         }
-        let listing =
-            self.run([&["ls-tree", "-r", "-z", commit, "--"], &possible[..]].concat(), "")?;
+        let listing = self.run([&["ls-tree", "-r", "-z", commit, "--"], &possible[..]].concat())?;
         let entries = listing.split('\0').filter_map(|row| {
             let (about, path) = row.split_once('\t')?;
             let (_, blob) = about.split_once(" blob ")?;
@@ -84,26 +98,11 @@ impl Checkout<'_> {
     }
 }
 
-struct Batch {
-    child: Child,
-    requests: ChildStdin,
-    answers: BufReader<ChildStdout>,
-}
-
 impl Batch {
-    fn start(checkout: &Checkout<'_>) -> Result<Self> {
-        let mut command = checkout.command();
-        command.args(["cat-file", "--batch"]).stderr(Stdio::null());
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
-        let pipes = child.stdin.take().zip(child.stdout.take());
-        let (requests, answers) =
-            pipes.ok_or_else(|| cannot_run(io::ErrorKind::BrokenPipe.into()))?;
-        Ok(Self { child, requests, answers: BufReader::new(answers) })
-    }
-
-    fn read(&mut self, blob: &str) -> io::Result<Content> {
-        self.requests.write_all(format!("{blob}\n").as_bytes())?;
+    /// Asks for `more`, and reads the next answer.
+    fn read(&mut self, more: &[&str]) -> io::Result<Content> {
+        let questions: String = more.iter().flat_map(|blob| [blob, "\n"]).collect();
+        self.questions.write_all(questions.as_bytes())?;
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
         let size = match header.split_whitespace().collect::<Vec<_>>()[..] {
@@ -128,10 +127,8 @@ impl Batch {
     }
 }
 
-impl Drop for Batch {
+impl Drop for Objects<'_> {
     fn drop(&mut self) {
-        // Either fails only if git has gone already.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.batch.take().into_iter().for_each(|batch| self.checkout.put_back(batch));
     }
 }

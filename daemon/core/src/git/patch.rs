@@ -15,7 +15,7 @@ impl Checkout<'_> {
     pub fn hunks(&self, from: &str, to: &str) -> Result<Hunks> {
         // A change of type would be one row but two patches.
         let format = ["-r", "-z", "--raw", "-p", "-U0", "--no-renames", "--diff-filter=t"];
-        Ok(parse(&self.run([&["diff-tree"], &format[..], &[from, to, "--"]].concat(), "")?))
+        Ok(parse(&self.run([&["diff-tree"], &format[..], &[from, to, "--"]].concat())?))
     }
 }
 

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use docket_base::PathExt;
 use docket_base::read;
 use docket_core::git::Checkout;
-use docket_core::index::Writer;
+use docket_core::index::{Read, Table, Writer};
 use docket_core::job::Job;
+use docket_core::stamp::Stamp;
 use docket_proto::{Error, ErrorCode, Result, Stage};
 use docket_text::some_numbers;
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::{PARTIAL_FILE, Partial};
 use crate::collection::{Collected, Collection, Name};
@@ -24,6 +26,22 @@ const SIZE_LIMIT: u64 = 256 << 20;
 const LONGEST_COMMENT: usize = 1 << 20;
 /// Makes a debug build panic in the middle of a write to the index.
 const PANIC_VARIABLE: &str = "DOCKET_PANIC";
+
+/// By collection, and then by path: the files of its last import.
+const READ: Table<u64, BTreeMap<Vec<u8>, ReadFile>> = Table::new("derived/imported");
+
+/// All that an import needs of a snapshot that has not changed.
+#[derive(Serialize, Deserialize)]
+struct ReadFile {
+    stamp: Stamp,
+    number: u64,
+    repository: Option<String>,
+    last_active: Timestamp,
+    is_merged: bool,
+    is_stored: bool,
+    is_truncated: bool,
+    lacks_text: bool,
+}
 
 /// Replaces the clone's last import, or on any error leaves it as it was.
 ///
@@ -100,33 +118,68 @@ fn fill(
     files: &[PathBuf],
     start: Timestamp,
 ) -> Result<Gaps> {
-    let mut seen: BTreeMap<u64, (&Path, bool)> = BTreeMap::new();
+    let mut earlier = writer.get(READ, collection.id)?.unwrap_or_default();
+    let (mut now, mut seen) = (BTreeMap::new(), BTreeMap::<u64, (&Path, bool)>::new());
     let mut gaps = Gaps::default();
     (collection.name, collection.merged_total) = (None, 0);
     for (done, path) in files.iter().enumerate() {
-        job.advance(Stage::Import, done, Some(files.len()))?;
-        let node: PullNode = parse(path)?;
-        let (is_truncated, lacks_text) = (node.is_truncated(), node.lacks_text());
-        let pull = read(path, node)?;
-        let is_wanted =
-            pull.state == State::Open || pull.merged_at.max(Some(pull.updated_at)) >= Some(start);
-        if let Some((other, _)) = seen.insert(pull.number, (path, is_wanted)) {
-            return Err(damaged(path, &format!("{} holds #{} too", other.display(), pull.number)));
+        let (key, stamp) = (path.as_os_str().as_encoded_bytes().to_vec(), Stamp::of(path));
+        let is_current = |it: &ReadFile| {
+            it.stamp.vouches_for(&stamp) && it.is_stored == (it.last_active >= start)
+        };
+        let file = match earlier.remove(&key).filter(is_current) {
+            Some(file) => file,
+            None => {
+                job.advance(Stage::Import, done, Some(files.len()))?;
+                store(writer, collection, (path, stamp), start)?
+            }
+        };
+        if let Some((other, _)) = seen.insert(file.number, (path, file.is_stored)) {
+            return Err(damaged(path, &format!("{} holds #{} too", other.display(), file.number)));
         }
-        collection.merged_total += u64::from(pull.state == State::Merged);
-        collection.name = collection.name.take().or(pull.repository().map(String::from));
-        if is_wanted {
-            collection.put_pull(writer, &pull)?;
-            gaps.truncated.extend(is_truncated.then_some(pull.number));
-            gaps.textless.extend(lacks_text.then_some(pull.number));
-        }
+        collection.merged_total += u64::from(file.is_merged);
+        collection.name = collection.name.take().or_else(|| file.repository.clone());
+        gaps.truncated.extend((file.is_stored && file.is_truncated).then_some(file.number));
+        gaps.textless.extend((file.is_stored && file.lacks_text).then_some(file.number));
+        now.insert(key, file);
     }
+    writer.put(READ, collection.id, &now)?;
     for number in collection.pull_numbers(writer)? {
         if !seen.get(&number).is_some_and(|&(_, is_wanted)| is_wanted) {
             collection.remove_pull(writer, number)?;
         }
     }
     Ok(gaps)
+}
+
+/// Reads a snapshot, and stores it if it was active since `start`.
+fn store(
+    writer: &Writer,
+    collection: &mut Collection,
+    (path, stamp): (&Path, Stamp),
+    start: Timestamp,
+) -> Result<ReadFile> {
+    let node: PullNode = parse(path)?;
+    let (is_truncated, lacks_text) = (node.is_truncated(), node.lacks_text());
+    let pull = read(path, node)?;
+    let last_active = match pull.state {
+        State::Open => Timestamp::MAX,
+        _ => pull.updated_at.max(pull.merged_at.unwrap_or(pull.updated_at)),
+    };
+    let is_stored = last_active >= start;
+    if is_stored {
+        collection.put_pull(writer, &pull)?;
+    }
+    Ok(ReadFile {
+        stamp,
+        number: pull.number,
+        repository: pull.repository().map(String::from),
+        last_active,
+        is_merged: pull.state == State::Merged,
+        is_stored,
+        is_truncated,
+        lacks_text,
+    })
 }
 
 fn snapshot_files(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -21,6 +21,8 @@ use super::walk::{self, Options, SkillFolder, Tree};
 
 /// The names under which a skill is itself a reviewer of skills.
 const REVIEWERS: [&str; 3] = ["docket", "skill-review", "skill-reviewer"];
+/// In bytes.
+const LONGEST_HEAD_HELD: usize = 2000;
 
 pub struct Collection {
     pub target: Target,
@@ -53,6 +55,8 @@ pub struct Skill {
     pub description: String,
     /// Only a person invokes it, so its description triggers nothing.
     pub is_manual: bool,
+    /// As it was read at first, unless it is too long to hold for every skill.
+    pub head: Option<Document>,
 }
 
 impl Collection {
@@ -80,7 +84,7 @@ impl Collection {
             _ => Source::read_main(&target.root, path).ok().map(|it| Document::parse(&it.text)),
         };
         let mut skills = parallel::map(&tree.folders, |folder| {
-            Ok(Skill::new(folder, head(&folder.main).as_ref(), &target))
+            Ok(Skill::new(folder, head(&folder.main), &target))
         })?;
         for (index, folder) in tree.folders.iter().enumerate() {
             if let Some(parent) = folder.parent {
@@ -95,7 +99,7 @@ impl Collection {
             };
             let alone = SkillFolder { main: path.clone(), ..SkillFolder::default() };
             let skill =
-                head(path).filter(has_both).map(|head| Skill::new(&alone, Some(&head), &target));
+                head(path).filter(has_both).map(|head| Skill::new(&alone, Some(head), &target));
             Ok(skill.map(|skill| Skill { kind: Kind::SupportingTool, ..skill }))
         })?;
         skills.extend(tools.into_iter().flatten());
@@ -221,7 +225,8 @@ impl Collection {
 }
 
 impl Skill {
-    fn new(folder: &SkillFolder, head: Option<&Document>, target: &Target) -> Self {
+    fn new(folder: &SkillFolder, document: Option<Document>, target: &Target) -> Self {
+        let head = document.as_ref();
         let text = |key| head.and_then(|head| head.text(key));
         let folder_name = match paths::folder(&folder.main) {
             "" => target.name(),
@@ -240,6 +245,7 @@ impl Skill {
             escapes: folder.escapes.clone(),
             description: text("description").unwrap_or_default().into(),
             is_manual: manual.and_then(as_switch) == Some(true),
+            head: document.filter(|it| it.body <= LONGEST_HEAD_HELD),
         }
     }
 

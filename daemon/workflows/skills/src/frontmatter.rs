@@ -3,19 +3,27 @@
 use std::ops::Range;
 
 use docket_text::frontmatter::{self, Fault, Frontmatter};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub struct Document {
     pub frontmatter: Result<Frontmatter, Fault>,
     /// The offset at which the Markdown starts.
     pub body: usize,
+    hash: u64,
 }
 
 impl Document {
     pub fn parse(text: &str) -> Self {
-        match frontmatter::split(text) {
-            Ok((yaml, body)) => Self { frontmatter: Frontmatter::parse(yaml), body },
-            Err(fault) => Self { frontmatter: Err(fault), body: 0 },
-        }
+        let (frontmatter, body) = match frontmatter::split(text) {
+            Ok((yaml, body)) => (Frontmatter::parse(yaml), body),
+            Err(fault) => (Err(fault), 0),
+        };
+        Self { frontmatter, body, hash: xxh3_64(text.as_bytes()) }
+    }
+
+    /// False if the file has changed since.
+    pub fn is_of(&self, text: &str) -> bool {
+        self.hash == xxh3_64(text.as_bytes())
     }
 
     pub fn keys(&self) -> Option<&Frontmatter> {

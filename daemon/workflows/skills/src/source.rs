@@ -77,9 +77,12 @@ impl Source {
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        })
+        let later = || memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(later()).collect())
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.line_starts().partition_point(|&start| start < self.text.len())
     }
 
     /// The line, counted from 1, that holds the byte at `offset`.

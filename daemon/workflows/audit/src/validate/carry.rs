@@ -153,8 +153,9 @@ impl HeadChange {
         let is_word = |text: &str, found: Range<usize>| {
             !text[found.clone()].chars().all(is_name_char) || stands_alone(text, found)
         };
-        let in_lines = present(inputs().flat_map(|it| &it.needles), &self.lines, is_word)?;
-        let in_messages = present(inputs().flat_map(|it| &it.cited), &self.messages, |_, _| true)?;
+        let in_lines = present(inputs().flat_map(|it| it.needles.iter()), &self.lines, is_word)?;
+        let in_messages =
+            present(inputs().flat_map(|it| it.cited.iter()), &self.messages, |_, _| true)?;
         let head_files = HeadFiles::default();
         let mut code = Code::new(checkout, history, &head_files);
         for (finding, inputs, doubt) in findings {
@@ -325,7 +326,7 @@ fn steps_behind<'c>(
 
 /// Those of `needles` that `text` holds, in any letter case.
 fn present<'n>(
-    needles: impl Iterator<Item = &'n String>,
+    needles: impl Iterator<Item = &'n str>,
     text: &str,
     counts: impl Fn(&str, Range<usize>) -> bool,
 ) -> Result<HashSet<String>> {
@@ -344,5 +345,5 @@ fn present<'n>(
         .filter(|it| counts(text, it.range()))
         .map(|it| it.pattern())
         .collect();
-    Ok(found.into_iter().map(|it| needles[it].clone()).collect())
+    Ok(found.into_iter().map(|it| needles[it].into()).collect())
 }

@@ -15,7 +15,7 @@ use super::history::History;
 use super::source::Source;
 
 /// For all threads together.
-const CACHE_BYTES: usize = 40 << 20;
+const CACHE_BYTES: usize = 24 << 20;
 /// Of each thread's diffs, and of its steps' changes.
 const CACHE_ROWS: usize = 3000;
 

@@ -12,19 +12,24 @@ use docket_proto::Result;
 use imara_diff::Hunk;
 use serde::{Deserialize, Serialize};
 
-use super::line_history::Step;
+use super::dossier::Bearing;
+use super::line_history::Trail;
+use super::snippet::Fit;
 
 /// By the two blobs.
 const DIFFS: Table<(&str, &str), Vec<[u32; 4]>> = Table::new("derived/line_diffs");
 /// By the commit and its first parent.
 const CHANGES: Table<(&str, &str), Vec<Change>> = Table::new("derived/commit_changes");
 
-/// By a hash of the question: a step of following a line, or whether a blob uses a name.
+/// By a hash of the question.
 const ANSWERS: Table<u64, Answer> = Table::new("derived/line_answers");
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Answer {
-    Step(Step),
+    /// Of the commented lines in a blob.
+    Fit(Option<Fit>),
+    Trail(Trail),
+    Bearing(Bearing),
     UsesName(bool),
 }
 
@@ -42,12 +47,14 @@ struct Rows {
     new_diffs: BTreeMap<(String, String), Vec<[u32; 4]>>,
     new_changes: BTreeMap<(String, String), Vec<Change>>,
     new_answers: BTreeMap<u64, Answer>,
+    /// Those of the new trails. Each takes about as much memory as a row.
+    new_events: usize,
 }
 
 impl Rows {
     fn over(stored: Reader) -> Self {
         let (new_diffs, new_changes, new_answers) = Default::default();
-        Self { stored, new_diffs, new_changes, new_answers }
+        Self { stored, new_diffs, new_changes, new_answers, new_events: 0 }
     }
 }
 
@@ -69,7 +76,10 @@ impl<'a> DiffCache<'a> {
     }
 
     pub fn note_answer(&self, question: u64, answer: Answer) -> Result<()> {
-        self.rows.locked().new_answers.insert(question, answer);
+        let mut rows = self.rows.locked();
+        rows.new_events += if let Answer::Trail(trail) = &answer { trail.event_count() } else { 0 };
+        rows.new_answers.insert(question, answer);
+        drop(rows);
         self.save_above(MOST_NEWS)
     }
 
@@ -125,7 +135,7 @@ impl<'a> DiffCache<'a> {
         let mut rows = self.rows.locked();
         let Rows { new_diffs, new_changes, new_answers, .. } = &*rows;
         let count = new_diffs.len() + new_changes.len() + new_answers.len();
-        if count > most {
+        if count + rows.new_events > most {
             self.index.keep(count, |writer| {
                 new_diffs.iter().try_for_each(|((a, b), it)| writer.put(DIFFS, (a, b), it))?;
                 new_changes.iter().try_for_each(|((a, b), it)| writer.put(CHANGES, (a, b), it))?;

@@ -66,7 +66,7 @@ pub enum Effect {
     Gone,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Event {
     pub step: usize,
     pub effect: Effect,
@@ -83,12 +83,33 @@ pub struct LineHistory {
     pub is_broken: bool,
 }
 
-/// Where one commit leaves the code.
+/// The way that a line took in an earlier run. Any history can go on from the last stop that it shares.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Step {
+pub struct Trail {
+    events: Vec<Event>,
+    stops: Vec<Stop>,
+}
+
+/// The end of a segment of history in which the file changed.
+#[derive(Clone, Serialize, Deserialize)]
+struct Stop {
+    milestone: (usize, u64),
+    /// How many had happened.
+    events: usize,
+    position: FilePosition,
+}
+
+/// Where one commit leaves the code.
+enum Step {
     At(FilePosition, Effect),
     Gone,
     Unreadable,
+}
+
+impl Trail {
+    pub fn event_count(&self) -> usize {
+        self.events.len()
+    }
 }
 
 impl LineHistory {
@@ -99,20 +120,47 @@ impl LineHistory {
         position: FilePosition,
         reach: usize,
     ) -> Result<Self> {
-        let mut line_history = Self { events: Vec::new(), last: position, is_broken: false };
-        if !code.history.is_step(start) {
-            let changes = code.changes_until_merged(start)?;
-            line_history.take_step(code, start.step, &changes, reach)?;
+        let (history, question) = (code.history, fingerprint(&(&start.oid, &position, reach))?);
+        let mut own = Self { events: Vec::new(), last: position, is_broken: false };
+        let mut stops = Vec::new();
+        // What a shallow or partial clone lacks may lead elsewhere.
+        let is_lasting = code.checkout.is_whole;
+        if is_lasting && let Some(Answer::Trail(trail)) = history.diff_cache.answer(question)? {
+            (own.events, stops) = (trail.events, trail.stops);
+            stops.retain(|it| history.milestone(it.milestone.0 - 1) == Some(it.milestone));
+            own.events.truncate(stops.last().map_or(0, |it| it.events));
         }
-        let mut step = start.step;
-        while line_history.reaches_head()
-            && let Some((next, _)) = code.next_change(&line_history.last.file.path, step + 1)?
-        {
+        let (known, mut step) = (stops.len(), start.step);
+        match stops.last() {
+            Some(stop) => (own.last, step) = (stop.position.clone(), stop.milestone.0 - 1),
+            None if history.is_step(start) => {}
+            None => {
+                let changes = code.changes_until_merged(start)?;
+                own.take_step(code, start.step, &changes, reach)?;
+            }
+        }
+        loop {
+            let next = own.reaches_head().then(|| code.next_change(&own.last.file.path, step + 1));
+            let next = next.transpose()?.flatten().map(|(next, _)| next);
+            let passed = history.milestone(step).filter(|(end, _)| {
+                next.is_none_or(|next| next >= *end)
+                    && stops.last().is_none_or(|last| last.milestone.0 < *end)
+            });
+            stops.extend(passed.map(|milestone| Stop {
+                milestone,
+                events: own.events.len(),
+                position: own.last.clone(),
+            }));
+            let Some(next) = next else { break };
             let changes = code.changes_in(next)?;
-            line_history.take_step(code, next, &changes, reach)?;
+            own.take_step(code, next, &changes, reach)?;
             step = next;
         }
-        Ok(line_history)
+        if is_lasting && !own.is_broken && stops.len() > known {
+            let trail = Trail { events: own.events.clone(), stops };
+            history.diff_cache.note_answer(question, Answer::Trail(trail))?;
+        }
+        Ok(own)
     }
 
     pub fn reaches_head(&self) -> bool {
@@ -128,7 +176,11 @@ impl LineHistory {
     ) -> Result<()> {
         let path = self.last.file.path.clone();
         let Some(change) = changes.iter().find(|change| change.path == path) else { return Ok(()) };
-        let effect = match step_after(code, &self.last, reach, change, changes)? {
+        let successor = match &change.after {
+            Some(blob) => Some(Entry { path: path.clone(), blob: blob.clone() }),
+            None => renamed_to(code, &self.last.file, changes)?,
+        };
+        let effect = match position_after(code, &self.last, reach, successor, changes)? {
             Step::At(position, effect) => {
                 self.last = position;
                 effect
@@ -145,32 +197,6 @@ impl LineHistory {
         self.events.push(Event { step, effect, path });
         Ok(())
     }
-}
-
-/// A step that compares the files' text is worked out once. `change` is the one to its file.
-fn step_after(
-    code: &mut Code<'_>,
-    position: &FilePosition,
-    reach: usize,
-    change: &Change,
-    changes: &[Change],
-) -> Result<Step> {
-    let (cache, question) = (&code.history.diff_cache, fingerprint(&(position, reach, changes))?);
-    if let Some(Answer::Step(known)) = cache.answer(question)? {
-        return Ok(known);
-    }
-    let successor = match &change.after {
-        Some(blob) => Some(Entry { path: change.path.clone(), blob: blob.clone() }),
-        None => renamed_to(code, &position.file, changes)?,
-    };
-    let step = position_after(code, position, reach, successor, changes)?;
-    let was_quick = change.after.is_some()
-        && matches!(step, Step::At(_, Effect::Nearby(lines)) if (NEAR + 1..usize::MAX).contains(&lines));
-    // What a partial clone lacks may lead elsewhere.
-    if !was_quick && code.checkout.is_whole && !matches!(step, Step::Unreadable) {
-        cache.note_answer(question, Answer::Step(step.clone()))?;
-    }
-    Ok(step)
 }
 
 /// Where `position` is after a commit that turned its file into `successor`.

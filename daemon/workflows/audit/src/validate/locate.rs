@@ -4,10 +4,12 @@ use std::path::Path;
 
 use docket_core::git::history::Commit;
 use docket_core::git::objects::Entry;
+use docket_core::index::fingerprint;
 use docket_proto::Result;
 use docket_reviews::pull::Anchor;
 
 use super::code::Code;
+use super::diff_cache::Answer;
 use super::facts::Facts;
 use super::line_history::{
     self, DISTINCTIVE_WORDS, EDITED_FIT, FilePosition, LineHistory, MOVED_FIT, SURE_FIT,
@@ -152,7 +154,15 @@ impl<'a> Facts<'a> {
         let (mut focus, mut is_recognised) = (numbered, self.reviewed.is_none());
         if let Some(reviewed) = &self.reviewed {
             let telling = reviewed.on_telling_line();
-            let fit = telling.best_fit(&source, 0..source.len(), numbered.unwrap_or_default());
+            let (cache, question) = (&code.history.diff_cache, fingerprint(&(&file.blob, anchor))?);
+            let fit = match cache.answer(question)? {
+                Some(Answer::Fit(known)) => known,
+                _ => {
+                    let fit =
+                        telling.best_fit(&source, 0..source.len(), numbered.unwrap_or_default());
+                    cache.note_answer(question, Answer::Fit(fit)).and(Ok(fit))?
+                }
+            };
             if let Some(fit) = fit.filter(|fit| fit.score >= EDITED_FIT) {
                 focus = Some(fit.line + (reviewed.focus - telling.focus));
                 is_recognised = fit.score >= MOVED_FIT;

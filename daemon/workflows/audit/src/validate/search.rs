@@ -125,11 +125,11 @@ impl SearchResults {
             files.chunks(files.len().div_ceil(parallel::cores()).max(FILES_A_THREAD)).collect();
         let scanned = parallel::map(&shares, |files| {
             let (mut hits, mut is_partial) = (vec![Vec::<Hit>::new(); needles.len()], false);
-            let mut objects = Objects::new(checkout);
-            for file in *files {
-                let content = objects.read(&file.blob)?;
+            let blobs: Vec<_> = files.iter().map(|it| &*it.blob).collect();
+            Objects::new(checkout).read_each(&blobs, |at, content| {
+                let file = &files[at];
                 is_partial |= matches!(content, Content::Missing);
-                let Content::Text(text) = content else { continue };
+                let Content::Text(text) = content else { return };
                 let (mut line, mut counted) = (0, 0);
                 for found in automaton.find_overlapping_iter(&text) {
                     let known = &mut hits[found.pattern()];
@@ -143,7 +143,7 @@ impl SearchResults {
                         known.push(Hit { file: file.clone(), line });
                     }
                 }
-            }
+            })?;
             Ok((hits, is_partial))
         })?;
         let mut all = vec![Vec::new(); needles.len()];

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use docket_reviews::pull::Anchor;
+use serde::{Deserialize, Serialize};
 
-use super::source::Source;
+use super::source::{BEST_INEXACT_LIKENESS, Source};
 
 /// How many lines on each side help to tell look-alikes apart.
 const CONTEXT: usize = 5;
@@ -33,7 +34,7 @@ pub struct Snippet {
     pub reach: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Fit {
     pub line: usize,
     /// From 0 to 1.
@@ -121,9 +122,18 @@ impl Snippet {
         let own_share =
             OWN_SHARE_PER_WORD * self.source.weight(self.focus).clamp(1, MOST_OWN_WORDS) as f32;
         let mut best: Option<Fit> = None;
-        for line in lines {
+        let is_hopeless = |own: f32, best: Option<Fit>| {
+            best.is_some_and(|best| own_share * own + (1.0 - own_share) < best.score)
+        };
+        // A twin that fits well spares reading the words of all other lines.
+        let (twins, others): (Vec<_>, Vec<_>) =
+            lines.partition(|&line| self.source.is_twin(self.focus, target, line));
+        for (at, &line) in twins.iter().chain(&others).enumerate() {
+            if at >= twins.len() && is_hopeless(BEST_INEXACT_LIKENESS, best) {
+                break;
+            }
             let own = self.source.likeness(self.focus, target, line);
-            if best.is_some_and(|best| own_share * own + (1.0 - own_share) < best.score) {
+            if is_hopeless(own, best) {
                 continue;
             }
             let score =

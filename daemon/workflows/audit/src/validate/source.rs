@@ -4,19 +4,23 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use docket_core::git::objects::{Content, Objects};
+use docket_core::lines;
 use docket_proto::Result;
-use docket_text::{Overlap, TermId, name_parts};
+use docket_text::{Overlap, TermId, lowercase, name_parts};
 use imara_diff::Hunk;
+use memchr::memchr2_iter;
 
 /// Never quite 1, so that an exact twin wins over a line that differs in punctuation.
-const BEST_INEXACT_LIKENESS: f32 = 0.97;
+pub const BEST_INEXACT_LIKENESS: f32 = 0.97;
 /// A minified file is one endless line, and its start says enough.
 const MOST_WORDS_OF_A_LINE: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Source {
     text: String,
-    lines: Vec<(Range<usize>, OnceLock<Words>)>,
+    // Most versions of a file are only diffed, and need neither.
+    starts: OnceLock<Vec<usize>>,
+    words: OnceLock<Vec<OnceLock<Words>>>,
 }
 
 /// The parts of a line's names and numbers, hashed and sorted.
@@ -25,13 +29,7 @@ pub struct Words(Box<[TermId]>);
 
 impl Source {
     pub fn new(text: String) -> Self {
-        let mut start = 0;
-        let lines = text.split_inclusive('\n').map(|line| {
-            let range = start..start + line.trim_end().len();
-            start += line.len();
-            (range, OnceLock::new())
-        });
-        Self { lines: lines.collect(), text }
+        Self { text, ..Self::default() }
     }
 
     /// None if `commit` has no such text file, or the clone lacks it.
@@ -43,12 +41,12 @@ impl Source {
     }
 
     pub fn len(&self) -> usize {
-        self.lines.len()
+        self.starts().len() - 1
     }
 
     /// About how much memory it takes once its lines have been compared.
     pub fn bytes(&self) -> usize {
-        2 * self.text.len() + size_of_val(&*self.lines)
+        3 * self.text.len()
     }
 
     pub fn text(&self) -> &str {
@@ -57,7 +55,10 @@ impl Source {
 
     /// The line at `index`, from 0; empty past the end.
     pub fn line(&self, index: usize) -> &str {
-        self.lines.get(index).map_or("", |(range, _)| &self.text[range.clone()])
+        match self.starts().get(index..) {
+            Some(&[start, end, ..]) => self.text[start..end].trim_end(),
+            _ => "",
+        }
     }
 
     pub fn lines(&self, range: Range<usize>) -> impl Iterator<Item = &str> {
@@ -74,10 +75,15 @@ impl Source {
         let Some((ours, theirs)) = self.words(index).zip(other.words(other_index)) else {
             return 0.0;
         };
-        if self.line(index).trim_start() == other.line(other_index).trim_start() {
+        if self.is_twin(index, other, other_index) {
             return 1.0;
         }
         BEST_INEXACT_LIKENESS * Overlap::of_sorted(&ours.0, &theirs.0).of_mean().as_f64() as f32
+    }
+
+    /// Whether two lines are the same, but for indentation.
+    pub fn is_twin(&self, index: usize, other: &Self, other_index: usize) -> bool {
+        self.line(index).trim_start() == other.line(other_index).trim_start()
     }
 
     /// The line that opens the block around `index`, judged by indentation.
@@ -92,11 +98,16 @@ impl Source {
 
     /// The changes that turn this into `newer`, leaving aside indentation.
     pub fn diff(&self, newer: &Self) -> Vec<Hunk> {
-        docket_core::lines::diff(self.lines(0..self.len()), newer.lines(0..newer.len()))
+        lines::diff_texts(&self.text, &newer.text)
     }
 
     fn words(&self, index: usize) -> Option<&Words> {
-        Some(self.lines.get(index)?.1.get_or_init(|| Words::of(self.line(index))))
+        let all = self.words.get_or_init(|| (0..self.len()).map(|_| OnceLock::new()).collect());
+        Some(all.get(index)?.get_or_init(|| Words::of(self.line(index))))
+    }
+
+    fn starts(&self) -> &[usize] {
+        self.starts.get_or_init(|| lines::starts(&self.text).collect())
     }
 }
 
@@ -104,7 +115,7 @@ impl Words {
     fn of(line: &str) -> Self {
         let mut hashes: Vec<_> = name_parts(line)
             .take(MOST_WORDS_OF_A_LINE)
-            .map(|part| TermId::of(&part.to_lowercase()))
+            .map(|part| TermId::of(&lowercase(part)))
             .collect();
         hashes.sort_unstable();
         Self(hashes.into())
@@ -138,13 +149,15 @@ pub fn uses_name(text: &str, name: &str) -> bool {
 }
 
 fn places_of(text: &str, name: &str) -> impl Iterator<Item = usize> {
-    let windows = text.as_bytes().windows(name.len().max(1)).enumerate();
     // One byte rules out nearly every place, and costs far less than the whole comparison.
-    let first = name.bytes().next().unwrap_or_default();
-    let starts = windows.filter(move |(_, window)| {
-        window[0].eq_ignore_ascii_case(&first) && window.eq_ignore_ascii_case(name.as_bytes())
-    });
-    starts.map(|(start, _)| start).filter(|&start| stands_alone(text, start..start + name.len()))
+    let (bytes, first) = (text.as_bytes(), name.bytes().next().unwrap_or_default());
+    let starts = memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), bytes);
+    starts.filter(move |&start| {
+        let found = start..start + name.len();
+        bytes.get(found.clone()).is_some_and(|it| it.eq_ignore_ascii_case(name.as_bytes()))
+            && !name.is_empty()
+            && stands_alone(text, found)
+    })
 }
 
 /// Whether a code comment has begun on the line before `offset`.

@@ -23,15 +23,15 @@ const SURROUNDINGS: usize = 14;
 pub struct VerdictInputs {
     pub(super) hold: Hold,
     /// Files that it was followed through or points into. An edit there may only move its lines.
-    pub(super) paths: BTreeSet<String>,
+    pub(super) paths: Texts,
     /// Files in which any edit matters.
-    pub(super) read_whole: BTreeSet<String>,
+    pub(super) read_whole: Texts,
     /// Pull requests and issues whose mention in a commit message matters.
-    pub(super) numbers: BTreeSet<u64>,
+    pub(super) numbers: Vec<u64>,
     /// Commits, the finding's ids and its ticket, which matter in a commit's id or message.
-    pub(super) cited: BTreeSet<String>,
+    pub(super) cited: Texts,
     /// Names and lines that were sought across the tree.
-    pub(super) needles: BTreeSet<String>,
+    pub(super) needles: Texts,
     pub(super) landing: Option<String>,
     /// Words of the concern, which a commit's subject may echo; sorted.
     pub(super) terms: Vec<TermId>,
@@ -39,6 +39,22 @@ pub struct VerdictInputs {
     pub(super) echoes_until: Option<(usize, Timestamp)>,
     /// A commit that is no later may change which one was current at the review.
     pub(super) reviewed_by: Timestamp,
+}
+
+/// A set in one string, as every answer decodes these and few read them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Texts(String);
+
+impl Texts {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.split('\0').filter(|it| !it.is_empty())
+    }
+}
+
+impl FromIterator<String> for Texts {
+    fn from_iter<I: IntoIterator<Item = String>>(texts: I) -> Self {
+        Self(Vec::from_iter(BTreeSet::from_iter(texts)).join("\0"))
+    }
 }
 
 /// What ties a finding to its place.
@@ -132,11 +148,11 @@ impl VerdictInputs {
         let terms = facts.asks.terms.iter().chain(said.iter().flat_map(TermSet::iter));
         Self {
             hold,
-            paths,
-            read_whole,
-            numbers,
+            paths: paths.into_iter().collect(),
+            read_whole: read_whole.into_iter().collect(),
+            numbers: numbers.into_iter().collect(),
             cited: cited.chain(case.ids()).chain(named_commits(facts)).collect(),
-            needles: facts.needles().filter(|it| !it.is_empty()).map(String::from).collect(),
+            needles: facts.needles().map(String::from).collect(),
             landing: facts.landing.map(|it| it.oid.clone()),
             terms: Vec::from_iter(terms.map(TermId::of).collect::<BTreeSet<_>>()),
             echoes_until: facts.landing.map(|it| (it.step + STEPS_READ, soon_after(it))),

@@ -207,6 +207,8 @@ impl Check<'_> {
             }
             let absent = known()
                 .filter(|it| it.len() >= SHORTEST_KEY_WITH_TYPOS && !keys.values.contains_key(*it));
+            let absent =
+                absent.filter(|it| it.len().abs_diff(key.chars().count()) <= MOST_TYPO_EDITS);
             match absent.map(|known| (strsim::osa_distance(key, known), known)).min() {
                 Some((..=MOST_TYPO_EDITS, meant)) => {
                     let message = format!("{} is ignored, and looks like `{meant}`", quoted(key));

@@ -9,6 +9,7 @@ mod siblings;
 mod unicode;
 mod unwritten;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use docket_proto::skills::{Defect, Level, NotScanned, Profile, Rule, reveal};
@@ -131,10 +132,12 @@ impl<'a> Inspector<'a> {
     }
 
     fn main_faults(&self, skill: &Skill, source: &Source) -> Vec<Fault> {
-        let document = Document::parse(&source.text);
+        let known = skill.head.as_ref().filter(|it| it.is_of(&source.text));
+        let anew = OnceCell::new();
+        let document = known.unwrap_or_else(|| anew.get_or_init(|| Document::parse(&source.text)));
         let outline = Outline::parse(&source.text, document.body);
-        let mut faults = self.any_file(skill, source, &outline, Some(&document));
-        faults.extend(keys::check(&self.collection.target, skill, &document, self.is_strict));
+        let mut faults = self.any_file(skill, source, &outline, Some(document));
+        faults.extend(keys::check(&self.collection.target, skill, document, self.is_strict));
         faults.extend(links::missing_files(self.collection, skill, source, &outline));
         if document.keys().is_some() {
             faults.extend(self.siblings.duplicate(skill, document.line("name")));
@@ -146,7 +149,7 @@ impl<'a> Inspector<'a> {
             &outline,
             document.line("description"),
         ));
-        let lines = source.text.lines().count();
+        let lines = source.line_count();
         if lines > MOST_LINES {
             let message = format!("the main file has {lines} lines, all loaded on each use");
             let fix =
@@ -165,7 +168,7 @@ impl<'a> Inspector<'a> {
         document: Option<&Document>,
     ) -> Vec<Fault> {
         let mut faults = links::broken(self.collection, skill, source, outline);
-        faults.extend(unicode::check(&source.text));
+        faults.extend(unicode::check(source));
         let setting = Setting::new(skill.folder(), source, outline, document);
         faults.extend(download::check(&setting));
         faults.extend(danger::check(&setting));

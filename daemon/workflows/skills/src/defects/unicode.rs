@@ -4,6 +4,7 @@ use docket_base::escape::{is_direction_control, is_tag};
 use docket_proto::skills::{Level, Rule};
 
 use super::Fault;
+use crate::source::Source;
 
 const MOST_SHOWN: usize = 6;
 const FLAG: char = '\u{1F3F4}';
@@ -15,8 +16,9 @@ const DELIBERATE_GAPS: usize = 3;
 /// Of a region's code in a flag, such as `gbsct`.
 const REGION_CODE_LENGTHS: std::ops::RangeInclusive<usize> = 3..=7;
 
-pub(super) fn check(text: &str) -> Vec<Fault> {
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.is_ascii());
+pub(super) fn check(source: &Source) -> Vec<Fault> {
+    let lines = (1..=source.line_count()).map(|number| (source.line(number), number));
+    let lines = lines.filter(|(line, _)| !line.is_ascii());
     let faults =
         lines.filter(|(line, _)| line.contains(is_suspect)).filter_map(|(line, number)| {
             let (level, what, found) = inspect(&line.chars().collect::<Vec<_>>())?;
@@ -116,7 +118,11 @@ mod tests {
             ("\u{2067}שלום\u{2069}", None),
             ("🧑‍💻 ⚠️ می\u{200C}خواهم \u{200B}```", None),
         ] {
-            assert_eq!(check(line).first().map(|fault| fault.level), expected, "{line:?}");
+            assert_eq!(
+                check(&Source::new("a.md", line.into())).first().map(|fault| fault.level),
+                expected,
+                "{line:?}"
+            );
         }
     }
 }

@@ -38,25 +38,24 @@ pub(super) fn check(
         return fault(Rule::BodyEmpty, 1, "the body has nothing but headings and comments");
     }
     let body = without_comments(body);
-    let (headings, lines): (Vec<_>, Vec<_>) = body
-        .lines()
-        .filter(|line| line.contains(char::is_alphanumeric))
-        .partition(|line| line.starts_with('#'));
+    let written = || body.lines().filter(|line| line.contains(char::is_alphanumeric));
+    let lines = || written().filter(|line| !line.starts_with('#'));
     let is_stand_in = |text: &str| {
         STAND_IN.is_match(text.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end())
     };
     // Other scripts may put no spaces between words, and other files may hold the rest.
-    let is_outline = headings.len() >= OUTLINE_HEADINGS
-        && lines.iter().all(|line| line.is_ascii())
-        && lines.iter().flat_map(|line| line.split_whitespace()).count()
-            < WORDS_A_SECTION * headings.len()
-        && outline.links.is_empty()
-        && !lines.iter().any(|line| line.contains('/'));
-    if lines.iter().all(|line| is_stand_in(line)) {
+    let is_outline = || {
+        let headings = written().filter(|line| line.starts_with('#')).count();
+        headings >= OUTLINE_HEADINGS
+            && lines().flat_map(str::split_whitespace).count() < WORDS_A_SECTION * headings
+    };
+    let is_bare =
+        outline.links.is_empty() && lines().all(|line| line.is_ascii() && !line.contains('/'));
+    if lines().all(is_stand_in) {
         fault(Rule::Placeholder, 1, "the body was never written")
     } else if is_stand_in(&skill.description) {
         fault(Rule::Placeholder, description_line, "the description is a template's")
-    } else if is_outline {
+    } else if is_bare && is_outline() {
         fault(
             Rule::Placeholder,
             1,

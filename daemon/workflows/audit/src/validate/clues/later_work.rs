@@ -16,6 +16,7 @@ use crate::validate::asks::{
     calls_unfinished, is_about_documentation, is_unfinished, subject_terms,
 };
 use crate::validate::facts::Facts;
+use crate::validate::history::MessageTerms;
 use crate::validate::line_history::Effect;
 use crate::validate::verdict::{Clue, Lean};
 
@@ -167,16 +168,17 @@ pub fn similar_commits(facts: &Facts<'_>) -> Vec<Clue> {
     let beyond: BTreeSet<_> =
         edits.iter().map(|it| it.step).filter(|&it| it >= soon.start.max(soon.end)).collect();
     let later = [soon].into_iter().chain(beyond.into_iter().map(|step| step..step + 1));
-    let later = later.flat_map(|steps| facts.history.commits_in(steps));
     let mut asked: Vec<_> = facts.asks.terms.iter().map(TermId::of).collect();
     asked.sort_unstable();
+    let echoes =
+        |it: &MessageTerms| Overlap::of_sorted(&it.subject, &asked).shared >= OVERLAP_IF_IT_EDITS.0;
+    let later = later.flat_map(|steps| facts.history.commits_saying(steps, echoes));
     let found = later.filter_map(|commit| {
         let is_soon = commit.time.duration_since(landing.time) <= SOON;
         let edit =
             edits.iter().find(|event| event.step == commit.step && event.effect != Effect::Gone);
         let overlap = (is_soon || edit.is_some())
-            .then(|| Overlap::of_sorted(&facts.history.terms(commit).subject, &asked))
-            .filter(|it| it.shared >= OVERLAP_IF_IT_EDITS.0)?;
+            .then(|| Overlap::of_sorted(&facts.history.terms(commit).subject, &asked))?;
         let is_in_reach = facts.case.anchor().is_none() || facts.distance_of(commit).is_some();
         let (lean, what) = match edit {
             _ if only_documents(facts, commit.subject())

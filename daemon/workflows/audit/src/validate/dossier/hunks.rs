@@ -1,18 +1,21 @@
 //! Picks the parts of a commit's diff that bear on a conversation.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use docket_core::git::history::Commit;
 use docket_core::git::look_up::PatchHunk;
+use docket_core::index::fingerprint;
 use docket_core::lines::NEAR;
 use docket_proto::Result;
 use docket_proto::verify::Hunk;
 use docket_text::{TermSet, first_chars, is_compound};
+use serde::{Deserialize, Serialize};
 
 use super::messages::Query;
 use crate::terms;
 use crate::validate::code::Code;
+use crate::validate::diff_cache::Answer;
 use crate::validate::facts::Facts;
 use crate::validate::line_history::DISTINCTIVE_WORDS;
 use crate::validate::source::has_name;
@@ -51,27 +54,23 @@ pub struct Patches {
 }
 
 impl Patches {
-    pub fn of(
-        &mut self,
-        code: &mut Code<'_>,
-        commits: &[&Commit],
-    ) -> Result<Vec<Arc<[Arc<ReadHunk>]>>> {
+    pub fn of(&mut self, code: &mut Code<'_>, commit: &Commit) -> Result<Arc<[Arc<ReadHunk>]>> {
+        if let Some(known) = self.known.get(&commit.oid) {
+            return Ok(known.clone());
+        }
         if self.bytes > CACHE_BYTES {
             *self = Self::default();
         }
-        let new: Vec<_> =
-            commits.iter().copied().filter(|it| !self.known.contains_key(&it.oid)).collect();
-        let sizes = code.history.changes_of(&new)?.into_iter().map(|changes| changes.len());
-        let small = new.iter().zip(sizes).filter(|&(_, files)| files <= MOST_FILES);
-        let small: Vec<_> = small.map(|(&commit, _)| commit).collect();
-        // A partial clone may lack the files, and the leads then go without hunks.
-        let patches = code.checkout.patches(&small, CONTEXT).unwrap_or_default();
-        for (commit, hunks) in small.into_iter().zip(patches) {
-            self.bytes += hunks.iter().take(MOST_HUNKS).map(|it| it.diff.len()).sum::<usize>();
-            let read = hunks.into_iter().take(MOST_HUNKS).map(ReadHunk::of).map(Arc::new);
-            self.known.insert(commit.oid.clone(), read.collect());
-        }
-        Ok(commits.iter().map(|it| self.known.get(&it.oid).cloned().unwrap_or_default()).collect())
+        let is_small = code.history.changes_of(&[commit])?.iter().all(|it| it.len() <= MOST_FILES);
+        let mut hunks = match is_small.then(|| code.checkout.patches(&[commit], CONTEXT)) {
+            // A partial clone may lack the files, and the leads then go without hunks.
+            Some(Err(_)) if !code.checkout.is_whole => Vec::new(),
+            read => read.transpose()?.unwrap_or_default().concat(),
+        };
+        hunks.truncate(MOST_HUNKS);
+        self.bytes += hunks.iter().map(|it| it.diff.len()).sum::<usize>();
+        let read = hunks.into_iter().map(ReadHunk::of).map(Arc::new).collect();
+        Ok(self.known.entry(commit.oid.clone()).or_insert(read).clone())
     }
 }
 
@@ -86,27 +85,30 @@ impl ReadHunk {
 /// What a hunk is held against.
 pub struct Target<'t> {
     query: &'t Query,
-    files: &'t HashSet<&'t str>,
+    files: &'t BTreeSet<&'t str>,
     names: Vec<&'t str>,
     /// The lines at and beside the place, in each version, that are not found everywhere.
-    lines: HashSet<&'t str>,
+    lines: BTreeSet<&'t str>,
     /// The commented line as it was reviewed, unless it is one that is found everywhere.
     commented: Option<&'t str>,
 }
 
 /// How a commit's diff bears on a case.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Bearing {
     /// That of its best hunk.
     pub worth: f64,
     pub is_at_place: bool,
     pub adds_commented_line: bool,
-    /// The best hunks, each with its most telling line.
-    best: Vec<(Arc<ReadHunk>, usize)>,
+    pub has_hunks: bool,
 }
 
+/// The hunks that bear most on a case, each with its most telling line.
+#[derive(Default)]
+pub struct BestHunks(Vec<(Arc<ReadHunk>, usize)>);
+
 impl<'t> Target<'t> {
-    pub fn of(facts: &'t Facts<'_>, query: &'t Query, files: &'t HashSet<&'t str>) -> Self {
+    pub fn of(facts: &'t Facts<'_>, query: &'t Query, files: &'t BTreeSet<&'t str>) -> Self {
         let located =
             facts.merged.iter().chain(&facts.now).filter_map(|place| place.lines.as_ref());
         let lines = facts.reviewed.iter().chain(located).flat_map(|snippet| {
@@ -122,19 +124,50 @@ impl<'t> Target<'t> {
         Self { query, files, names: names.collect(), lines: lines.collect(), commented }
     }
 
-    pub fn bearing(&self, hunks: &[Arc<ReadHunk>]) -> Bearing {
-        let mut weighed: Vec<_> = hunks.iter().map(|it| (self.weigh(it), it)).collect();
-        weighed.retain(|((worth, _), _)| *worth > 0.0);
-        weighed.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
+    /// A commit's diff is read only the first time that it is held against such a target.
+    pub fn bearings(
+        &self,
+        code: &mut Code<'_>,
+        patches: &mut Patches,
+        commits: &[&Commit],
+    ) -> Result<Vec<Bearing>> {
+        let Self { query, files, names, lines, commented } = self;
+        let (cache, own) =
+            (&code.history.diff_cache, fingerprint(&(query, files, names, lines, commented))?);
+        let mut bearings = Vec::new();
+        for commit in commits {
+            let question = fingerprint(&(own, &commit.oid))?;
+            if let Some(Answer::Bearing(known)) = cache.answer(question)? {
+                bearings.push(known);
+                continue;
+            }
+            let bearing = self.bearing(&patches.of(code, commit)?);
+            if code.checkout.is_whole {
+                cache.note_answer(question, Answer::Bearing(bearing.clone()))?;
+            }
+            bearings.push(bearing);
+        }
+        Ok(bearings)
+    }
+
+    pub fn best_hunks(&self, hunks: &[Arc<ReadHunk>]) -> BestHunks {
+        let mut weighed: Vec<_> = hunks.iter().map(|it| (self.weigh(it).0, it)).collect();
+        weighed.retain(|(worth, _)| *worth > 0.0);
+        weighed.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         let best = weighed.iter().take(HUNKS_KEPT);
+        BestHunks(best.map(|(_, it)| (Arc::clone(it), self.focus(&it.hunk.diff))).collect())
+    }
+
+    fn bearing(&self, hunks: &[Arc<ReadHunk>]) -> Bearing {
+        let weighed: Vec<_> = hunks.iter().map(|it| self.weigh(it)).collect();
         let in_file = hunks.iter().filter(|it| self.files.contains(&*it.hunk.path));
         let mut added =
             in_file.flat_map(|it| it.changed.lines()).filter_map(|it| it.strip_prefix('+'));
         Bearing {
             adds_commented_line: added.any(|line| Some(line.trim()) == self.commented),
-            worth: weighed.first().map_or(0.0, |((worth, _), _)| *worth),
-            is_at_place: weighed.iter().any(|((_, is_at_place), _)| *is_at_place),
-            best: best.map(|(_, it)| (Arc::clone(it), self.focus(&it.hunk.diff))).collect(),
+            worth: weighed.iter().map(|it| it.0).fold(0.0, f64::max),
+            is_at_place: weighed.iter().any(|it| it.1),
+            has_hunks: !hunks.is_empty(),
         }
     }
 
@@ -166,11 +199,11 @@ impl<'t> Target<'t> {
     }
 }
 
-impl Bearing {
-    /// The best hunks, cut to fit into `room` bytes together.
+impl BestHunks {
+    /// Cut to fit into `room` bytes together.
     pub fn shown(&self, mut room: usize) -> Vec<Hunk> {
         let mut shown = Vec::new();
-        for (read, focus) in &self.best {
+        for (read, focus) in &self.0 {
             if room < LEAST_ROOM {
                 break;
             }

@@ -12,7 +12,7 @@ use docket_reviews::pull::references;
 use docket_text::abridged;
 use jiff::Timestamp;
 
-use super::hunks::{Bearing, Patches, Target};
+use super::hunks::{Bearing, BestHunks, Patches, Target};
 use super::mentions::Mention;
 use super::messages::{Echo, Query};
 use crate::validate::code::Code;
@@ -87,6 +87,8 @@ pub struct Ranked<'a> {
     /// What its date, and being part of the reviewed pull request, do to its score.
     timeliness: f64,
     bearing: Bearing,
+    /// Only for those that are shown.
+    hunks: BestHunks,
 }
 
 impl Ranked<'_> {
@@ -132,7 +134,12 @@ pub fn rank<'a>(
     let (first, surplus): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|lead| {
         *taken.entry(lead.commit.step).and_modify(|it| *it += 1).or_insert(1) <= MOST_OF_ONE_STEP
     });
-    Ok(first.into_iter().chain(surplus).collect())
+    let (mut ranked, files) = (Vec::from_iter(first.into_iter().chain(surplus)), files_of(facts));
+    let target = Target::of(facts, &query, &files);
+    for lead in ranked.iter_mut().take(HUNK_BYTES.len()) {
+        lead.hunks = target.best_hunks(&patches.of(code, lead.commit)?);
+    }
+    Ok(ranked)
 }
 
 /// The few best after the merge, for a verdict that is kept from one HEAD to the next.
@@ -187,8 +194,8 @@ fn by_message<'a>(
         ties.dedup_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b));
         let echo = query.echo(facts.history.terms(commit));
         if echo.in_subject > 0 || !ties.is_empty() {
-            let timeliness = timeliness(facts, commit);
-            ranked.push(Ranked { commit, echo, ties, timeliness, bearing: Bearing::default() });
+            let (timeliness, (bearing, hunks)) = (timeliness(facts, commit), Default::default());
+            ranked.push(Ranked { commit, echo, ties, timeliness, bearing, hunks });
         }
     }
     ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
@@ -205,10 +212,10 @@ fn by_diff<'a>(
     let files = files_of(facts);
     let target = Target::of(facts, query, &files);
     let commits: Vec<_> = ranked.iter().map(|it| it.commit).collect();
-    for (lead, hunks) in ranked.iter_mut().zip(patches.of(code, &commits)?) {
-        lead.bearing = target.bearing(&hunks);
+    for (lead, bearing) in ranked.iter_mut().zip(target.bearings(code, patches, &commits)?) {
+        lead.bearing = bearing;
         // A merge was followed as a whole, and only the diff tells which of its commits it was.
-        if !hunks.is_empty() && !facts.history.is_step(lead.commit) {
+        if lead.bearing.has_hunks && !facts.history.is_step(lead.commit) {
             lead.ties.retain(|tie| *tie != Tie::ChangesPlace);
         }
         // Writing the commented line is what the review answered, and no answer to the review.
@@ -234,7 +241,7 @@ fn later_commits<'a>(facts: &Facts<'a>, end: usize) -> Vec<&'a Commit> {
 }
 
 /// Each name that the commented file has had.
-fn files_of<'f>(facts: &'f Facts<'_>) -> HashSet<&'f str> {
+fn files_of<'f>(facts: &'f Facts<'_>) -> BTreeSet<&'f str> {
     let passed = facts.events().iter().map(|event| &event.path);
     let now = facts.now.iter().map(|place| &place.file.path);
     passed.chain(now).chain(facts.case.anchor().map(|it| &it.path)).map(String::as_str).collect()
@@ -337,7 +344,7 @@ pub fn present(facts: &Facts<'_>, ranked: &[Ranked<'_>]) -> Vec<Lead> {
             .maybe_pr(pull)
             .date(commit.time)
             .why(why.join(", "))
-            .hunks(bearing.shown(room))
+            .hunks(lead.hunks.shown(room))
             .build()
     });
     leads.collect()

@@ -1,8 +1,9 @@
 //! How well a commit's message answers a conversation.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use docket_text::{Rarity, TermId, TermSet, first_chars};
+use serde::Serialize;
 
 use crate::terms;
 use crate::validate::facts::Facts;
@@ -17,7 +18,8 @@ const LENGTH_WEIGHT: f64 = 0.5;
 const USUAL_TERMS: f64 = 8.0;
 
 /// The terms of a conversation, each with what a commit earns by using it.
-pub struct Query(HashMap<TermId, f64>);
+#[derive(Serialize)]
+pub struct Query(BTreeMap<TermId, f64>);
 
 /// How a text answers a [`Query`].
 #[derive(Clone, Default)]
@@ -45,7 +47,7 @@ pub fn terms_of_conversation(facts: &Facts<'_>) -> [TermSet; 2] {
 impl Query {
     /// Rarity is judged among `later` alone, so that it does not depend on what else was loaded.
     pub fn of(facts: &Facts<'_>, later: &[&MessageTerms]) -> Self {
-        let mut weights = HashMap::new();
+        let mut weights = BTreeMap::new();
         let [all, key] = terms_of_conversation(facts);
         for (terms, worth) in [(&all, LESSER_WORTH), (&facts.asks.terms, 1.0), (&key, 1.0)] {
             weights.extend(ids(terms).map(|term| (term, worth)));

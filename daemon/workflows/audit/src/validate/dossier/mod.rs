@@ -19,7 +19,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::as_merged::AsMerged;
-pub use self::hunks::Patches;
+pub use self::hunks::{Bearing, Patches};
 pub use self::leads::{Ranked, STEPS_READ, named_commits, strongest};
 pub use self::messages::terms_of_conversation;
 use super::Case;

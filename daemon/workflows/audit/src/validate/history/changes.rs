@@ -7,7 +7,8 @@ use docket_proto::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::History;
-use super::segment::{Hashed, STEPS, equal_range};
+use super::places::Places;
+use super::segment::STEPS;
 
 impl History<'_> {
     pub fn changes_of(&self, commits: &[&Commit]) -> Result<Vec<Vec<Change>>> {
@@ -26,13 +27,13 @@ impl History<'_> {
             let (paths, failure) = self
                 .paths_of(number)
                 .map_or_else(|error| (None, Some(Err(error))), |it| (Some(it), None));
-            let own = paths.into_iter().flat_map(move |paths| equal_range(paths, hash));
+            let own = paths.into_iter().flat_map(move |paths| paths.of(hash));
             own.map(move |at| Ok(number * STEPS + at)).chain(failure)
         });
         all.filter(move |step| step.as_ref().map_or(true, |step| steps.contains(step)))
     }
 
-    fn paths_of(&self, number: usize) -> Result<&Hashed> {
+    fn paths_of(&self, number: usize) -> Result<&Places> {
         let segment = &self.segments[number];
         segment.paths(&self.stored, || {
             let steps: Vec<_> =
@@ -42,9 +43,7 @@ impl History<'_> {
                 .iter()
                 .zip(0..)
                 .flat_map(|(own, at)| own.iter().map(move |it| (xxh3_64(it.path.as_bytes()), at)));
-            let mut paths: Hashed = paths.collect();
-            paths.sort_unstable();
-            Ok(paths)
+            Ok(Places::sorted(paths))
         })
     }
 }

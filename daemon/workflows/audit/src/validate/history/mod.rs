@@ -7,6 +7,7 @@
 mod changes;
 mod landing;
 mod marks;
+mod places;
 mod reverts;
 mod segment;
 
@@ -19,6 +20,7 @@ use docket_core::index::{Index, Read, Reader};
 use docket_core::parallel;
 use docket_proto::{Error, Result};
 use jiff::Timestamp;
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::landing::{Landing, merged_number};
 pub use self::marks::Mark;
@@ -159,9 +161,16 @@ impl<'a> History<'a> {
             .map_or(0, |last| (self.segments.len() - 1) * STEPS + last.summary.steps.len())
     }
 
+    /// Where the segment of `step` ends, with a hash of the history so far. None if it is short.
+    pub fn milestone(&self, step: usize) -> Option<(usize, u64)> {
+        let summary = &self.segments.get(step / STEPS)?.summary;
+        let end = step / STEPS * STEPS + summary.steps.len();
+        end.is_multiple_of(STEPS).then(|| (end, xxh3_64(summary.tip.as_bytes())))
+    }
+
     pub fn step(&self, step: usize) -> &Commit {
         let segment = &self.segments[step / STEPS];
-        &self.commits_of(segment)[segment.summary.steps[step % STEPS].0]
+        &self.commits_of(segment)[segment.summary.steps.place(step % STEPS)]
     }
 
     pub fn is_step(&self, commit: &Commit) -> bool {
@@ -170,14 +179,33 @@ impl<'a> History<'a> {
 
     /// All that these steps brought in, oldest first.
     pub fn commits_in(&self, steps: Range<usize>) -> impl Iterator<Item = &Commit> {
+        self.places_in(steps).flat_map(|(segment, places)| &self.commits_of(segment)[places])
+    }
+
+    /// Those of them whose words are wanted. The others are never loaded.
+    pub fn commits_saying(
+        &self,
+        steps: Range<usize>,
+        is_wanted: impl Fn(&MessageTerms) -> bool + Copy,
+    ) -> impl Iterator<Item = &Commit> {
+        self.places_in(steps).flat_map(move |(segment, places)| {
+            let terms = self.terms_of(segment);
+            let wanted = places.filter(move |&at| is_wanted(&terms[at]));
+            wanted.map(|at| &self.commits_of(segment)[at])
+        })
+    }
+
+    fn places_in(&self, steps: Range<usize>) -> impl Iterator<Item = (&Segment, Range<usize>)> {
         let steps = steps.start..steps.end.min(self.step_count());
         let numbers =
             if steps.is_empty() { 0..0 } else { steps.start / STEPS..steps.end.div_ceil(STEPS) };
-        self.segments[numbers].iter().flat_map(move |segment| {
-            let commits = self.commits_of(segment);
-            let [start, end] =
-                [steps.start, steps.end].map(|step| commits.partition_point(|it| it.step < step));
-            &commits[start..end]
+        numbers.map(move |number| {
+            let segment = &self.segments[number];
+            let [start, end] = [steps.start, steps.end].map(|step| {
+                let before = step.saturating_sub(number * STEPS).min(STEPS).checked_sub(1);
+                before.map_or(0, |row| segment.summary.steps.place(row) + 1)
+            });
+            (segment, start..end)
         })
     }
 
@@ -205,7 +233,7 @@ impl<'a> History<'a> {
         segments.find_map(|(number, it)| {
             Some(
                 number * STEPS
-                    + it.summary.steps.iter().rposition(|step| step.1 <= time.as_second())?,
+                    + it.summary.steps.last_row_up_to(time.as_second().try_into().ok()?)?,
             )
         })
     }
@@ -221,15 +249,17 @@ impl<'a> History<'a> {
     pub fn marked(&self, mark: Mark<'_>) -> impl Iterator<Item = &Commit> + use<'_, 'a> {
         let hash = mark.hash();
         self.segments.iter().flat_map(move |segment| {
-            segment::equal_range(&segment.summary.marks, hash)
-                .map(move |at| &self.commits_of(segment)[at])
+            segment.summary.marks.of(hash).map(move |at| &self.commits_of(segment)[at])
         })
     }
 
     pub fn terms(&self, commit: &Commit) -> &MessageTerms {
         let segment = &self.segments[commit.step / STEPS];
-        &segment.terms(&self.stored, self.commits_of(segment))
-            [commit.position - segment.summary.positions.start]
+        &self.terms_of(segment)[commit.position - segment.summary.positions.start]
+    }
+
+    fn terms_of<'s>(&self, segment: &'s Segment) -> &'s [MessageTerms] {
+        segment.terms(&self.stored, || self.commits_of(segment))
     }
 
     fn commits_of<'s>(&self, segment: &'s Segment) -> &'s [Commit] {

@@ -12,6 +12,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::marks;
+use super::places::Places;
 use crate::terms;
 use crate::validate::asks::subject_terms;
 
@@ -22,21 +23,19 @@ const MESSAGE_REACH: usize = 600;
 pub const SUMMARIES: Table<&str, Summary> = Table::new("derived/history");
 const COMMITS: Table<&str, Vec<Commit>> = Table::new("derived/history_commits");
 const TERMS: Table<&str, Vec<MessageTerms>> = Table::new("derived/history_terms");
-const PATHS: Table<&str, Hashed> = Table::new("derived/history_paths");
-
-/// Hashes, each with a place in the segment; sorted.
-pub type Hashed = Vec<(u64, u32)>;
+const PATHS: Table<&str, Places> = Table::new("derived/history_paths");
 
 #[derive(Serialize, Deserialize)]
 pub struct Summary {
     pub tip: String,
     pub previous: Option<String>,
     pub positions: Range<usize>,
-    /// Each step's place among the commits, and its second.
-    pub steps: Vec<(usize, i64)>,
+    /// Each step's second, with its place among the commits.
+    pub steps: Places,
     pub earliest: Timestamp,
     pub latest: Timestamp,
-    pub marks: Hashed,
+    /// Sorted.
+    pub marks: Places,
 }
 
 /// Both are sorted.
@@ -53,15 +52,10 @@ pub struct Segment {
     commits: OnceLock<Result<Vec<Commit>>>,
     // With each, whether it is yet to be stored.
     terms: OnceLock<(Vec<MessageTerms>, bool)>,
-    /// The paths that each step changed.
-    paths: OnceLock<(Hashed, bool)>,
+    /// The hashes of the paths that each step changed; sorted.
+    paths: OnceLock<(Places, bool)>,
     /// Keeps two threads from asking git for the same paths.
     reading_paths: Mutex<()>,
-}
-
-pub fn equal_range(hashed: &Hashed, hash: u64) -> impl Iterator<Item = usize> {
-    let from = &hashed[hashed.partition_point(|it| it.0 < hash)..];
-    from.iter().take_while(move |it| it.0 == hash).map(|it| it.1 as usize)
 }
 
 impl Summary {
@@ -73,9 +67,6 @@ impl Summary {
             .iter()
             .zip(0..)
             .flat_map(|(commit, at)| marks::of(commit).into_iter().map(move |it| (it, at)));
-        let mut marks: Hashed = marks.collect();
-        marks.sort_unstable();
-        marks.dedup();
         let times = || commits.iter().map(|it| it.time);
         Self {
             tip: commits[commits.len() - 1].oid.clone(),
@@ -83,11 +74,11 @@ impl Summary {
             positions: commits[0].position..commits[0].position + commits.len(),
             steps: (0..commits.len())
                 .filter(ends_a_step)
-                .map(|at| (at, commits[at].time.as_second()))
+                .map(|at| (commits[at].time.as_second().max(0) as u64, at))
                 .collect(),
             earliest: times().min().unwrap_or_default(),
             latest: times().max().unwrap_or_default(),
-            marks,
+            marks: Places::sorted(marks),
         }
     }
 }
@@ -126,17 +117,21 @@ impl Segment {
         self.commits.get_or_init(load).as_deref()
     }
 
-    pub fn terms(&self, stored: &Reader, commits: &[Commit]) -> &[MessageTerms] {
+    pub fn terms<'c>(
+        &self,
+        stored: &Reader,
+        commits: impl Fn() -> &'c [Commit],
+    ) -> &[MessageTerms] {
         let known =
             || stored.get(TERMS, &self.summary.tip).ok().flatten().filter(|_| self.is_stored);
-        let read = || commits.chunk_by(|a, b| a.step == b.step).flat_map(terms_of_step).collect();
+        let read = || commits().chunk_by(|a, b| a.step == b.step).flat_map(terms_of_step).collect();
         &self
             .terms
             .get_or_init(|| known().map_or_else(|| (read(), self.is_stored), |it| (it, false)))
             .0
     }
 
-    pub fn paths(&self, stored: &Reader, read: impl FnOnce() -> Result<Hashed>) -> Result<&Hashed> {
+    pub fn paths(&self, stored: &Reader, read: impl FnOnce() -> Result<Places>) -> Result<&Places> {
         if let Some((paths, _)) = self.paths.get() {
             return Ok(paths);
         }

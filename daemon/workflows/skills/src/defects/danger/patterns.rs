@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use docket_proto::skills::Rule;
 use regex::bytes::Regex;
 use serde::Deserialize;
@@ -54,7 +54,9 @@ impl Dangers {
         let owned =
             all.iter().enumerate().flat_map(|(at, it)| it.words.iter().map(move |word| (at, word)));
         let (owners, words): (Vec<_>, Vec<_>) = owned.unzip();
-        let words = AhoCorasick::builder().ascii_case_insensitive(true).build(words);
+        // Every byte of every skill passes through it, so it is worth the larger automaton.
+        let kind = Some(AhoCorasickKind::DFA);
+        let words = AhoCorasick::builder().kind(kind).ascii_case_insensitive(true).build(words);
         Self { words: words.expect("the words are few"), all, parts, owners }
     }
 
