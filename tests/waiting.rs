@@ -68,3 +68,18 @@ fn an_interrupt_ends_the_git_processes_of_the_request() {
         || world.command("kill", &["-0", pid.trim()]).output().unwrap().status.success();
     eventually("git has ended", || !is_running());
 }
+
+#[test]
+fn a_first_audit_of_more_pull_requests_than_one_batch_keeps_them_all() {
+    const PULLS: u64 = 1010;
+    let world = World::new();
+    let paths: Vec<_> = (1..=PULLS).map(|number| format!("src/{number}.rs")).collect();
+    let merge = world.commit("Add", &paths.iter().map(|it| (&**it, QUEUE)).collect::<Vec<_>>());
+    for (path, number) in paths.iter().zip(1..) {
+        let pull = Pull::merged(number, &merge).thread(path, QUEUE, PUSH, DEFERRAL);
+        world.write(format!("../raw/pr_{number}.json"), &pull.snapshot().to_string());
+    }
+    let audit = world.json(&["audit", "all", "--from", "../raw"]);
+    assert_eq!(ids(&audit).len() as u64, PULLS);
+    assert_eq!(ids(&world.json(&["list", "src/1.rs"])), ["r101"]);
+}

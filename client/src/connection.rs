@@ -24,23 +24,33 @@ pub struct Connection {
 /// Asks the daemon, starting it if need be, and shows its progress.
 pub fn call<M: Method>(params: M) -> Result<M::Answer> {
     let mut bar = ProgressBar::default();
-    call_with(params, &mut |progress| bar.show(progress))
+    call_with(&mut None, params, &mut |progress| bar.show(progress))
 }
 
 pub fn call_quietly<M: Method>(params: M) -> Result<M::Answer> {
-    call_with(params, &mut |_| {})
+    call_over(&mut None, params)
 }
 
-fn call_with<M: Method>(params: M, show: &mut dyn FnMut(&Progress)) -> Result<M::Answer> {
+/// Likewise over the `kept` connection. A new one is left there for the next question.
+pub fn call_over<M: Method>(kept: &mut Option<Connection>, params: M) -> Result<M::Answer> {
+    call_with(kept, params, &mut |_| {})
+}
+
+fn call_with<M: Method>(
+    kept: &mut Option<Connection>,
+    params: M,
+    show: &mut dyn FnMut(&Progress),
+) -> Result<M::Answer> {
     // Each try makes the state folder anew, should it have been deleted meanwhile.
     let connect = || launch::connect(&Home::from_environment()?);
     let request = Request::new(Environment::of_this_process(), &params)?;
-    match connect()?.ask::<M>(&request, show) {
+    let connection = kept.take().map_or_else(connect, Ok)?;
+    match kept.insert(connection).ask::<M>(&request, show) {
         Ok(outcome) => outcome,
         Err(cause) if !M::MAY_REPEAT => Err(lost(cause)
             .with_hint("It may have done the work. Check before you run the command again.")),
         // A daemon may leave between accepting and answering: when idle, replaced or killed.
-        Err(_) => connect()?.ask::<M>(&request, show).map_err(lost)?,
+        Err(_) => kept.insert(connect()?).ask::<M>(&request, show).map_err(lost)?,
     }
 }
 

@@ -12,6 +12,7 @@ pub fn run(bench: &mut Bench) {
     let conventions: Value = (0..50).map(convention).collect();
     world.write(".auto-context/conventions.json", &format!("{conventions:#}"));
     world.write("CLAUDE.md", &"## Building\n\nRun this first:\n\n```sh\nmake\n```\n\n".repeat(40));
+    world.commit("Add the cart", &[("src/cart.ts", "const total = sum(lines);\n")]);
     world.docket(&["daemon", "start"]).ok();
 
     // Each session is a new one, so that every start counts, stamps and syncs.
@@ -31,7 +32,7 @@ pub fn run(bench: &mut Bench) {
         "cwd": world.clone,
         "hook_event_name": "PostToolUse",
         "tool_name": "Edit",
-        "tool_input": { "file_path": "/src/cart.ts", "old_string": "a", "new_string": "b" },
+        "tool_input": { "file_path": world.clone.join("src/cart.ts"), "old_string": "a", "new_string": "b" },
         "tool_response": { "originalFile": "const total = sum(lines);\n".repeat(400) },
     });
     bench.against_true("`hook tool-use`", &world, &["hook", "tool-use"], &edit.to_string(), 4.0);

@@ -14,16 +14,21 @@ const SECONDS_REMEMBERED: i64 = 30 * 24 * 60 * 60;
 
 impl Findings {
     pub fn remind(&self, job: &Job, params: &RemindParams) -> Result<FindingList> {
-        let question =
-            ListParams::builder().root(params.root.clone()).paths(vec![params.path.clone()]);
-        let mut list =
-            self.list_by_checkout(job, &question.working_lines(true).no_wait(true).build())?;
         let session = &*params.session_id;
         let (_, told) = job.index.read()?.get(TOLD, session)?.unwrap_or_default();
-        list.findings.retain(|it| !it.pending && !told.contains(&it.id));
-        if list.findings.is_empty() {
-            return Ok(list);
-        }
+        let untold = |working_lines| {
+            let question =
+                ListParams::builder().root(params.root.clone()).paths(vec![params.path.clone()]);
+            let question = question.working_lines(working_lines).no_wait(true).build();
+            let mut list = self.list_by_checkout(job, &question)?;
+            list.findings.retain(|it| !it.pending && !told.contains(&it.id));
+            Result::<_>::Ok(list)
+        };
+        // Working lines cost a git process, and most edits bring nothing new.
+        let mut list = match untold(false)? {
+            list if list.findings.is_empty() => return Ok(list),
+            _ => untold(true)?,
+        };
         let now = job.now()?.as_second();
         job.index.cache(|writer| {
             // An agent may run several tools at once.

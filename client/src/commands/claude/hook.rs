@@ -19,7 +19,7 @@ use serde_json::json;
 use super::input::Input;
 use super::reminder;
 use crate::commands::Context;
-use crate::connection::call_quietly;
+use crate::connection::{call_over, call_quietly};
 use crate::terminal;
 
 const FREQUENT_EVENT_DEADLINE: Duration = Duration::from_secs(1);
@@ -88,15 +88,17 @@ fn answer(event: &str, folder: PathBuf, news: &Sender<WorkerMessage>) -> Result<
             reply.for_the_user.push(format!("Remembered: {}", call_quietly(params.build())?.text));
         }
         "tool-use" => {
+            let mut connection = None;
             if let Some(tool) = input.tool_use() {
                 let params =
                     ToolUseParams::builder().root(root.clone()).session_id(session.clone());
-                let failure = call_quietly(params.tool(tool).build()).err();
+                let failure = call_over(&mut connection, params.tool(tool).build()).err();
                 reply.for_the_log.extend(failure.map(|it| format!("{}. {}", it.message, it.hint)));
             }
             let Some(path) = input.file() else { return Ok(reply) };
             // A file outside any clone has no findings, and that is no failure.
-            let owed = call_quietly(
+            let owed = call_over(
+                &mut connection,
                 RemindParams::builder().root(root).session_id(session).path(path).build(),
             );
             reply.for_the_agent =

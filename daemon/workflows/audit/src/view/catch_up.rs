@@ -16,7 +16,7 @@ use crate::triaged::TriageSet;
 use crate::validate::{Case, Depth, Doubt, HeadChange, History, Verdict};
 
 /// Bounds memory, at the price of a search of the tree for each batch.
-const PULLS_AT_ONCE: usize = 2000;
+const PULLS_AT_ONCE: usize = 1000;
 /// A first audit of more pull requests than this takes a while, and shows some findings meanwhile.
 const PULLS_WORTH_A_PREVIEW: usize = 100;
 const PREVIEWED: usize = 3;
@@ -160,6 +160,12 @@ impl<'a> View<'a> {
                 )?;
                 for ((number, print), own) in prints.drain(..).zip(checked) {
                     self.replace(number, print, own)?;
+                }
+                if numbers.peek().is_some() {
+                    // Nothing sweeps them up while this job has its turn.
+                    let rows = std::mem::take(&mut self.new_rows);
+                    job.index.write(|writer| self.store.put_rows(writer, &self.contents, &rows))?;
+                    self.derived = job.index.read()?;
                 }
             }
         }

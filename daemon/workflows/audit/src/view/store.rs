@@ -225,6 +225,11 @@ impl Store<'_> {
         let key = (self.collection, fingerprint(&header.basis)?);
         writer.put(HEADERS, key, &Header { revision, ..header.clone() })?;
         writer.put(CONTENTS, key, contents)?;
+        self.put_rows(writer, contents, rows)
+    }
+
+    /// Those of `rows` that `contents` uses.
+    pub fn put_rows(self, writer: &Writer, contents: &Contents, rows: &NewRows) -> Result<()> {
         let used = contents.entries.iter().filter_map(|it| Some((it.row, rows.get(&it.row)?)));
         used.into_iter()
             .try_for_each(|(row, findings)| writer.put(ROWS, (self.collection, row), findings))
