@@ -46,7 +46,7 @@ impl Checkouts {
         let key = (folder.real_path().unwrap_or_else(|_| folder.into()), steering(environment));
         let earlier = self.0.get(&key);
         if let Some(state) = earlier.clone().filter(|state| state.is_current()) {
-            return Ok(Checkout { environment, state, cancelled: None, idle: Default::default() });
+            return Ok(Checkout::of(environment, state));
         }
         let checkout = Checkout::discover(environment, &key.0)?;
         // A commit or a switch leaves the remote as it is.
@@ -63,12 +63,11 @@ impl Checkouts {
 impl<'a> Checkout<'a> {
     /// Always asks git. For a folder that will come up again, use `Job::checkout`.
     pub fn discover(environment: &'a Environment, folder: &Path) -> Result<Self> {
-        Ok(Self {
-            environment,
-            state: Arc::new(State::ask_git(environment, folder)?),
-            cancelled: None,
-            idle: Default::default(),
-        })
+        Ok(Self::of(environment, Arc::new(State::ask_git(environment, folder)?)))
+    }
+
+    fn of(environment: &'a Environment, state: Arc<State>) -> Self {
+        Self { environment, state, cancelled: None, idle: Default::default() }
     }
 
     /// The same working tree, as if HEAD were `commit`.

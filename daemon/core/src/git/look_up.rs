@@ -65,13 +65,13 @@ impl Checkout<'_> {
         parse_matches(&String::from_utf8_lossy(&output.stdout), commit)
     }
 
-    /// What each commit changed from its first parent, with `context` lines around each change.
-    pub fn patches(&self, commits: &[&Commit], context: usize) -> Result<Vec<Vec<PatchHunk>>> {
+    /// What a commit changed from its first parent, with `context` lines around each change.
+    pub fn hunks_of(&self, commit: &Commit, context: usize) -> Result<Vec<PatchHunk>> {
         let context = format!("-U{context}");
         let settings = ["-c", LARGEST_DIFFED, "-c", "core.quotePath=false"];
         let options = ["diff-tree", "--stdin", "--always", "--root", "-r", "-p", "-M", &context];
-        let pairs = commits.iter().map(|it| (&it.oid, it.parents.first()));
-        Ok(parse_patches(&self.compare(&[&settings[..], &options].concat(), pairs)?))
+        let pair = std::iter::once((&commit.oid, commit.parents.first()));
+        Ok(parse_patches(&self.compare(&[&settings[..], &options].concat(), pair)?).concat())
     }
 
     /// The newest commits behind `tip` that changed `path`, or how often `text` occurs.

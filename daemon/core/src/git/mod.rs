@@ -155,8 +155,7 @@ impl Checkout<'_> {
             let message = format!("git failed in {}: {}", self.root.display(), complaint(&output));
             return Err(Error::new(ErrorCode::Git, message, "Check the clone with `git fsck`."));
         }
-        Ok(String::from_utf8(output.stdout)
-            .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into()))
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     /// Fails if the request was cancelled. What git then seemed to lack proves nothing.

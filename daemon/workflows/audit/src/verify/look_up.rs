@@ -127,7 +127,7 @@ fn diff(checkout: &Checkout<'_>, head: &str, revision: &str, path: Option<&str>)
     let commit =
         checkout.commit(revision).filter(|it| checkout.is_behind(&it.oid, head) == Some(true));
     let Some(commit) = commit else { return vec!["HEAD's history has no such commit.".into()] };
-    let mut hunks = checkout.patches(&[&commit], DIFF_CONTEXT).unwrap_or_default().concat();
+    let mut hunks = checkout.hunks_of(&commit, DIFF_CONTEXT).unwrap_or_default();
     hunks.retain(|hunk| path.is_none_or(|path| std::path::Path::new(&hunk.path).starts_with(path)));
     let files: Vec<_> = hunks.chunk_by(|one, other| one.path == other.path).collect();
     let names: Vec<_> = files.iter().map(|hunks| &*hunks[0].path).collect();

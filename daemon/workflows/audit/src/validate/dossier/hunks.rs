@@ -62,10 +62,10 @@ impl Patches {
             *self = Self::default();
         }
         let is_small = code.history.changes_of(&[commit])?.iter().all(|it| it.len() <= MOST_FILES);
-        let mut hunks = match is_small.then(|| code.checkout.patches(&[commit], CONTEXT)) {
+        let mut hunks = match is_small.then(|| code.checkout.hunks_of(commit, CONTEXT)) {
             // A partial clone may lack the files, and the leads then go without hunks.
             Some(Err(_)) if !code.checkout.is_whole => Vec::new(),
-            read => read.transpose()?.unwrap_or_default().concat(),
+            read => read.transpose()?.unwrap_or_default(),
         };
         hunks.truncate(MOST_HUNKS);
         self.bytes += hunks.iter().map(|it| it.diff.len()).sum::<usize>();
