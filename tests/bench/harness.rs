@@ -1,7 +1,7 @@
 //! Times things side by side, and collects each as a row.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -73,6 +73,29 @@ pub fn folder_in(variable: &str) -> Option<PathBuf> {
     Some(folder.unwrap_or_else(|| refuse(&format!("{variable} must name a folder, not {named:?}"))))
 }
 
+/// The `docket` in the folder that a variable names.
+pub fn build_in(variable: &str) -> Option<PathBuf> {
+    let folder = folder_in(variable)?;
+    if !["docket", "docketd"].iter().all(|program| folder.join(program).is_file()) {
+        refuse(&format!("{variable} must name a folder with docket and docketd, not {folder:?}"));
+    }
+    Some(folder.join("docket"))
+}
+
+/// Moves the world to a clone of the code that the scorer kept, and names the snapshots beside it.
+pub fn clone_kept(world: &mut World, kept: &Path) -> String {
+    let clone = world.path("kept");
+    world.git(&[
+        "clone",
+        "--quiet",
+        &kept.join("code").to_string_lossy(),
+        &clone.to_string_lossy(),
+    ]);
+    world.clone = clone;
+    world.git(&["remote", "remove", "origin"]);
+    kept.join("raw").display().to_string()
+}
+
 pub fn number_in(variable: &str) -> Option<u32> {
     let text = std::env::var(variable).ok()?;
     let number = text.parse().ok().filter(|&number| number > 0);
@@ -141,4 +164,13 @@ pub fn daemon_memory(world: &World, figure: &str) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", world.daemon_pid()?)).ok()?;
     let line = status.lines().find(|line| line.starts_with(figure))?;
     Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
+/// All that the daemon and the processes that it has ended have used. Only Linux tells.
+pub fn daemon_cpu_time(world: &World) -> Duration {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", world.daemon_pid().unwrap()));
+    // utime, stime, cutime and cstime, in hundredths of a second.
+    let fields = stat.unwrap().rsplit_once(") ").unwrap().1.to_owned();
+    let ticks = fields.split(' ').skip(11).take(4).map(|it| it.parse::<u64>().unwrap());
+    Duration::from_millis(10 * ticks.sum::<u64>())
 }

@@ -12,18 +12,13 @@ const ROUNDS: usize = 3;
 const AUDIT: &[&str] = &["audit", "all", "--offline"];
 
 pub fn run(bench: &mut Bench) {
-    let inputs = ["DOCKET_BENCH_CYTHON", "DOCKET_BENCH_SNAPSHOTS"];
-    match inputs.map(harness::folder_in) {
-        [Some(code), Some(snapshots)] => {
+    match harness::folder_in("DOCKET_BENCH_CYTHON") {
+        Some(kept) => {
             let mut world = bench.world();
-            let clone = world.path("cython");
-            world.git(&["clone", "--quiet", &code.to_string_lossy(), &clone.to_string_lossy()]);
-            world.clone = clone;
-            world.git(&["remote", "remove", "origin"]);
-            let audit = ["audit", "all", "--from", &snapshots.to_string_lossy()];
-            measure(bench, &mut world, "Cython", &audit);
+            let snapshots = harness::clone_kept(&mut world, &kept);
+            measure(bench, &mut world, "Cython", &["audit", "all", "--from", &snapshots]);
         }
-        _ => bench.skip("Cython", &format!("set {}", inputs.join(" and "))),
+        None => bench.skip("Cython", "set DOCKET_BENCH_CYTHON"),
     }
 
     let mut world = bench.world();

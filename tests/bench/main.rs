@@ -10,6 +10,7 @@ mod support;
 mod archive;
 mod conventions;
 mod daily;
+mod first_audit;
 mod gates;
 mod harness;
 mod history;
@@ -19,9 +20,9 @@ mod synthesis;
 mod table;
 mod triage;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use harness::{Bench, folder_in, number_in, refuse};
+use harness::{Bench, build_in, number_in, refuse};
 use table::{Amount, Comparison};
 
 type Group = (&'static str, fn(&mut Bench));
@@ -30,6 +31,7 @@ const GROUPS: &[Group] = &[
     ("daily", daily::run),
     ("triage", triage::run),
     ("archive", archive::run),
+    ("first-audit", first_audit::run),
     ("history", history::run),
     ("scale", scale::run),
     ("conventions", conventions::run),
@@ -56,15 +58,6 @@ fn main() {
         None => against_targets(&groups, &build),
         Some(other) => against_build(&groups, [&build, &other]),
     }
-}
-
-/// The `docket` in the folder that a variable names.
-fn build_in(variable: &str) -> Option<PathBuf> {
-    let folder = folder_in(variable)?;
-    if !["docket", "docketd"].iter().all(|program| folder.join(program).is_file()) {
-        refuse(&format!("{variable} must name a folder with docket and docketd, not {folder:?}"));
-    }
-    Some(folder.join("docket"))
 }
 
 fn measure((_, run): Group, build: &Path) -> Bench {
