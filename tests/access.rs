@@ -51,6 +51,7 @@ fn an_unknown_repository() {
 fn a_bad_period() {
     let world = World::new();
     assert_has(world.docket(&["audit", "2w"]).exits(2).stderr, "such as `14d`, or `all`");
+    assert_has(world.docket(&["audit", "r.md"]).exits(2).stderr, "`docket audit all report.md`");
     assert_eq!(world.docket(&["audit", "0d", "--json"]).exits(2).json()["error"]["code"], "usage");
 }
 

@@ -45,6 +45,15 @@ fn each_command_covers_every_known_clone() {
 }
 
 #[test]
+fn a_demo_counts_only_until_a_real_repository_is_known() {
+    let world = World::new();
+    world.docket(&["demo", "../demo"]).ok();
+    assert_eq!(column(&world.json(&["repos"]), "repositories", "name"), json!(["acme/parcel"]));
+    let world = world.with_debts(1);
+    assert_eq!(ids(&world.json(&["list", "--all-repos"])), ["r101"]);
+}
+
+#[test]
 fn one_repositorys_failure_costs_only_its_own_rows() {
     let (world, other) = with_two();
     std::fs::remove_dir_all(other).unwrap();

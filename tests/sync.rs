@@ -175,6 +175,15 @@ fn one_daemon_keeps_repositories_apart() {
 }
 
 #[test]
+fn the_daemons_status_has_no_key_twice() {
+    let world = World::new();
+    world.docket(&["repos"]).ok();
+    let status = world.docket(&["daemon", "status", "--json"]).ok().stdout;
+    assert_eq!(status.matches("\"schema_version\"").count(), 1);
+    assert_has(status, "\"index_schema_version\": 1");
+}
+
+#[test]
 fn an_old_server_and_a_token_without_issues_still_sync() {
     let world = World::with_debt();
     world.github.state().data.unknown_fields.push("fullDatabaseId");

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Coverage;
 
+/// The file in a clone that says that `docket demo` built it, and to the end.
+pub const DEMO_MARK: &str = ".git/docket-demo";
+
 methods! {
     "repos.list": ReposParams => Repos;
     "repos.add": AddRepoParams => Repos;

@@ -102,6 +102,19 @@ fn an_audits_consent_covers_no_look_ups() {
 }
 
 #[test]
+fn consent_to_look_ups_covers_cases_without_them() {
+    let (world, _) = audited();
+    let server = serve(&world, "anthropic", "");
+    server.state().judge = |_| json!({});
+    let unanswered = world.docket(&VERIFY).stdout;
+    assert_has(unanswered, "1 case to read: run `docket verify --model test`");
+
+    server.state().judge = |_| result("VALID", json!({}));
+    world.docket(&["verify", "--model", "test", "--no-look-ups"]).ok();
+    assert_eq!(state(&world, "r101"), "VALID reader");
+}
+
+#[test]
 fn the_cheap_model_nominates_threads_and_the_strong_one_judges_them() {
     let (world, _) = audited_with(|pull| pull.thread(QUEUE_PATH, QUEUE, "pop_front", QUESTION));
     let server = serve(&world, "anthropic", "");

@@ -11,6 +11,12 @@ fn the_command_reference_is_current() {
 }
 
 #[test]
+fn every_argument_is_explained() {
+    let reference = World::new().docket(&["manual"]).ok().stdout;
+    assert_eq!(reference.lines().find(|row| row.ends_with("|  |")), None);
+}
+
+#[test]
 fn bash_completes_commands_options_and_values() {
     let world = World::new();
     world.write("script", &world.docket(&["completions", "bash"]).ok().stdout);

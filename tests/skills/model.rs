@@ -153,7 +153,9 @@ fn a_bad_reply_or_a_timeout_gets_one_more_try() {
 
     fs::remove_dir_all(world.path("out")).unwrap();
     server.state().on_skill = |_| json!({"answers": []});
-    assert_has(run_review(&world, &MODEL).exits(2).stderr, "failed for 2 skills");
+    let complaint = run_review(&world, &MODEL).exits(2).stderr;
+    assert_has(&complaint, "failed for 2 skills. ");
+    assert_has(&complaint, "hint: Check the model's profile");
     assert!(!world.path("out").exists());
 }
 

@@ -3,11 +3,8 @@
 use std::fs;
 
 use docket_proto::handshake::{Build, Intent};
-use docket_proto::{
-    DaemonStatus, Environment, Error, Home, PingParams, Request, Result, StatusParams, age,
-};
+use docket_proto::{Environment, Error, Home, PingParams, Request, Result, StatusParams, age};
 use jiff::Timestamp;
-use serde::Serialize;
 use serde_json::json;
 
 use crate::connection::{self, Connection};
@@ -64,13 +61,6 @@ pub fn run(command: &Command, json: bool) -> Result<()> {
 }
 
 fn status(connection: Option<Connection>) -> Result<(serde_json::Value, Vec<String>)> {
-    #[derive(Serialize)]
-    struct Running<'a> {
-        running: bool,
-        #[serde(flatten)]
-        status: &'a DaemonStatus,
-    }
-
     let Some(mut connection) = connection else {
         return Ok((
             json!({ "running": false, "pid": null }),
@@ -97,11 +87,13 @@ fn status(connection: Option<Connection>) -> Result<(serde_json::Value, Vec<Stri
     lines.extend(
         status.repositories.iter().map(|it| format!("Holds:   {}", wording::coverage(it, now))),
     );
-    Ok((
-        serde_json::to_value(Running { running: true, status: &status })
-            .map_err(Error::internal)?,
-        lines,
-    ))
+    let mut document = json!({ "running": true });
+    for (key, value) in json!(status).as_object().into_iter().flatten() {
+        // Every JSON answer has a `schema_version` of its own.
+        let key = if key == "schema_version" { "index_schema_version" } else { key };
+        document[key] = value.clone();
+    }
+    Ok((document, lines))
 }
 
 /// Reads the files itself, as logs matter most when the daemon cannot start.

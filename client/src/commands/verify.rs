@@ -184,7 +184,7 @@ fn status(context: &Context, cases: Cases) -> Result<Status> {
     if context.json {
         terminal::print_json(&status)?;
     } else {
-        describe_status(&status).print()?;
+        describe_status(&status, &wording::verify_command()).print()?;
     }
     terminal::warn(&status.warnings);
     Ok(Status::Done)
@@ -195,7 +195,8 @@ fn with_model(context: &Context, mut params: RunParams) -> Result<Status> {
     if context.json {
         terminal::print_json(&ran)?;
     } else {
-        describe_status(&ran.status).end_line().print()?;
+        let again = format!("docket verify --model {}", params.model.profile);
+        describe_status(&ran.status, &again).end_line().print()?;
         describe_recorded(context, &ran.answers).print()?;
     }
     let mut warnings = ran.answers.warnings.clone();
@@ -222,7 +223,7 @@ fn describe_recorded(context: &Context, recorded: &Recorded) -> Screen {
     screen
 }
 
-fn describe_status(status: &verify::Status) -> Screen {
+fn describe_status(status: &verify::Status, verify_command: &str) -> Screen {
     let mut screen = Screen::default();
     let groups: [(&str, &[Finding]); 3] = [
         ("Closed on a reader's word", &status.closed),
@@ -257,10 +258,8 @@ fn describe_status(status: &verify::Status) -> Screen {
     }
     match status.remaining {
         0 => screen.line(PLAIN, "No case waits for a reader."),
-        cases => screen.line(
-            PLAIN,
-            format!("{} to read: run `{}`.", counted(cases, "case"), wording::verify_command()),
-        ),
+        cases => screen
+            .line(PLAIN, format!("{} to read: run `{verify_command}`.", counted(cases, "case"))),
     };
     screen
 }

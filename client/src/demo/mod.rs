@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use docket_base::write;
-use docket_proto::{Error, ErrorCode, Period, Result};
+use docket_proto::{DEMO_MARK, Error, ErrorCode, Period, Result};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -19,14 +19,12 @@ pub use self::the_loop::{answers_file, prepare_answers};
 pub const SNAPSHOTS: &str = "reviews";
 /// `.example` is reserved, so these links can never lead to someone's real project.
 const SITE: &str = "https://github.example/acme/parcel";
-/// Written last, so it marks a demo that was built to the end.
-const FINISHED_MARK: &str = ".git/docket-demo";
 
 type Files = BTreeMap<&'static str, String>;
 
 /// Leaves an earlier demo as it is, with whatever its user has tried in it.
 pub fn build(folder: &Path) -> Result<()> {
-    if folder.join(FINISHED_MARK).exists() {
+    if folder.join(DEMO_MARK).exists() {
         return Ok(());
     }
     if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
@@ -60,7 +58,7 @@ pub fn build(folder: &Path) -> Result<()> {
     apply(&FIX, &mut merged);
     commit(folder, FIX_BRANCH, false, FIX_MESSAGE, now, &merged)?;
     git(folder, &["reset", "--quiet", "--hard"], "")?;
-    write(&folder.join(FINISHED_MARK), "")
+    write(&folder.join(DEMO_MARK), "")
 }
 
 fn apply(edit: &Edit, files: &mut Files) {

@@ -7,8 +7,8 @@ use docket_core::index::{LAST, Read, Table};
 use docket_core::job::Job;
 use docket_core::router::Router;
 use docket_proto::{
-    AddRepoParams, Error, ErrorCode, ForgetRepoParams, KnownRepo, Repos, ReposParams, Result,
-    ViewerParams,
+    AddRepoParams, DEMO_MARK, Error, ErrorCode, ForgetRepoParams, KnownRepo, Repos, ReposParams,
+    Result, ViewerParams,
 };
 
 use crate::collection::Collection;
@@ -25,7 +25,7 @@ fn repos(repositories: Vec<KnownRepo>) -> Repos {
     Repos::builder().repositories(repositories).build()
 }
 
-/// In the order of their names.
+/// In the order of their names. A demo counts only while there is no real one.
 pub fn all(job: &Job) -> Result<Vec<KnownRepo>> {
     let (reader, mut known) = (job.index.read()?, Vec::<KnownRepo>::new());
     for collection in Collection::all(&reader)? {
@@ -47,6 +47,11 @@ pub fn all(job: &Job) -> Result<Vec<KnownRepo>> {
         {
             known.push(KnownRepo::builder().name(name).root(root).build());
         }
+    }
+    // Invented findings must not get into a team's report.
+    let is_demo = |it: &KnownRepo| it.root.join(DEMO_MARK).exists();
+    if !known.iter().all(is_demo) {
+        known.retain(|it| !is_demo(it));
     }
     known.sort_by_cached_key(|it| it.name.to_lowercase());
     Ok(known)

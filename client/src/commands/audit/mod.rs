@@ -23,7 +23,7 @@ use crate::{Status, surest, wording, writes};
 #[command(group = ArgGroup::new("writing").multiple(true).conflicts_with_all(["offline", "from"]))]
 pub struct Args {
     /// How far back to look: whole days such as 30d, or all
-    #[arg(default_value = "14d")]
+    #[arg(default_value = "14d", value_parser = parse_period)]
     period: Period,
 
     /// Where to write the report [default: a new file under .docket/out]
@@ -91,6 +91,15 @@ impl Args {
     pub(super) fn of_snapshots(snapshots: PathBuf) -> Self {
         Self { period: Period::All, from: Some(snapshots), ..Self::default() }
     }
+}
+
+fn parse_period(text: &str) -> Result<Period, String> {
+    text.parse().map_err(|cause| match text.contains(['.', '/']) {
+        true => {
+            format!("{cause}. A report's name comes after it, as in `docket audit all report.md`")
+        }
+        false => cause,
+    })
 }
 
 fn parse_issues(text: &str) -> Result<IssueSelection, String> {

@@ -36,14 +36,28 @@ enum Command {
     /// Sum up the whole lifecycle
     Status,
     /// Tell what became of one convention or candidate
-    History { text: String },
+    History {
+        /// The whole text of the convention or candidate
+        text: String,
+    },
     /// Approve a candidate that is ready for review
-    Approve { text: String },
+    Approve {
+        /// The candidate's whole text
+        text: String,
+    },
     /// Reject a candidate that is ready for review, so that it does not come back
-    Reject { text: String },
+    Reject {
+        /// The candidate's whole text
+        text: String,
+    },
     /// Approve a candidate in other words, or reword an active rule
     #[command(visible_alias = "reword")]
-    Edit { text: String, new_text: String },
+    Edit {
+        /// The whole text of the candidate or rule
+        text: String,
+        /// What it should say
+        new_text: String,
+    },
     /// Make one entry of several wordings of a habit
     Merge {
         /// The candidate or active convention that stays
@@ -58,7 +72,10 @@ enum Command {
         text: String,
     },
     /// Lift a rejection, so that the text can become a candidate again
-    Unreject { text: String },
+    Unreject {
+        /// The whole text that was rejected
+        text: String,
+    },
     /// Make a rule of your own active, with no review
     Add {
         /// At most 500 characters

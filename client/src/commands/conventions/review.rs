@@ -5,7 +5,7 @@ use std::io::BufRead;
 use docket_proto::conventions::{
     Candidate, Change, Citation, MergeParams, QueueParams, Ruling, RulingParams,
 };
-use docket_proto::{ErrorCode, Result};
+use docket_proto::{ErrorCode, Result, counted};
 use serde::Serialize;
 
 use super::{Context, change, or_unknown, show, warn_of_contradictions};
@@ -44,7 +44,7 @@ pub fn run(context: &Context) -> Result<Status> {
     if total == 0 {
         return show(context, &tally, |screen| _ = screen.line(PLAIN, NOTHING_PENDING));
     }
-    let found = format!("Found {total} candidates ready for review.");
+    let found = format!("Found {} ready for review.", counted(total, "candidate"));
     say(context, Screen::default().line(PLAIN, found))?;
 
     for (candidate, position) in queue.candidates.iter().zip(1..) {

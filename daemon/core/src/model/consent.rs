@@ -13,6 +13,8 @@ const CONSENTS: Table<(&str, &str), Timestamp> = Table::new("model_consents");
 pub struct Consent<'a> {
     /// Tells the repository from all others in this index.
     pub repository: &'a str,
+    /// Another such name, whose consent is for more and so covers this too.
+    pub wider: Option<&'a str>,
     /// The user agreed with this very request.
     pub is_given: bool,
 }
@@ -27,8 +29,11 @@ impl Consent<'_> {
     ) -> Result<()> {
         let destination = profile.provider.destination();
         let key = (self.repository, destination.as_str());
-        if job.index.read()?.get(CONSENTS, key)?.is_some() {
-            return Ok(());
+        let index = job.index.read()?;
+        for name in self.wider.into_iter().chain([self.repository]) {
+            if index.get(CONSENTS, (name, key.1))?.is_some() {
+                return Ok(());
+            }
         }
         if self.is_given {
             let now = job.now()?;

@@ -12,6 +12,7 @@ pub mod weights;
 
 mod collect;
 mod config;
+mod consent;
 mod context;
 mod detail;
 mod dossiers;

@@ -53,7 +53,7 @@ pub fn of_foreign_threads(pulls: &[u64]) -> Option<String> {
     (!pulls.is_empty()).then(|| {
         format!(
             "Left {} in another language unread, on {}. The rules read only English: to have a \
-             reader look, run `docket verify`.",
+             reader look, run `docket verify --model NAME`.",
             counted(pulls.len(), "thread"),
             some_numbers(BTreeSet::from_iter(pulls.iter().copied())),
         )

@@ -129,12 +129,17 @@ impl Reviewer<'_> {
                 }
             }
             if let Some(last) = failed.last().filter(|_| ratings.len() == rated_before) {
-                let place =
-                    if total > 1 { format!(" of batch {number}/{total}") } else { String::new() };
+                let place = if total > 1 {
+                    format!(", the whole of batch {number}/{total}")
+                } else {
+                    String::new()
+                };
                 let skills = counted(batch.len(), "skill");
-                let message =
-                    format!("the review failed for {skills}, all{place}. {}", unrated(last));
-                let hint = "Check that the files are UTF-8 Markdown, and that any model answers. Then retry.";
+                let message = format!("the review failed for {skills}{place}. {}", unrated(last));
+                let hint = match self.judge {
+                    Some(_) => "Check the model's profile, or review without `--model`.",
+                    None => "Check that the files are UTF-8 Markdown, then retry.",
+                };
                 return Err(Error::new(ErrorCode::BadFile, message, hint));
             }
             if mode == Mode::Parallel {

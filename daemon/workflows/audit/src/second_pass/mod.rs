@@ -7,12 +7,13 @@ mod deferrals;
 mod verdicts;
 mod weigh;
 
-use docket_core::model::{Consent, Profile, Session};
+use docket_core::model::{Profile, Session};
 use docket_proto::{ModelRequest, Result, counted};
 
 use self::deferrals::Threads;
 use self::verdicts::Cases;
 pub use self::weigh::confidence_schema;
+use super::consent::Consents;
 use super::finding::Checked;
 use super::indexed::Indexed;
 use super::repeats;
@@ -41,8 +42,8 @@ pub fn review(
     if threads.items.is_empty() && !findings.iter().any(verdicts::is_worth_asking) {
         return Ok(findings);
     }
-    let repository = format!("collection {}", audit.view.collection.id);
-    let consent = Consent { repository: &repository, is_given: request.consent };
+    let consents = Consents::of(audit.view.collection.id);
+    let consent = consents.for_cases(request.consent);
     let mut session = Session::open(audit.indexed.job, profile, &consent, || {
         what_is_sent(audit, &threads, &findings)
     })?;

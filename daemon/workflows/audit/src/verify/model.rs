@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use docket_core::git::objects::Objects;
 use docket_core::job::Job;
-use docket_core::model::{self, Consent, Profile, Question, Session, Tier, object_schema};
+use docket_core::model::{self, Profile, Question, Session, Tier, object_schema};
 use docket_proto::verify::{Answer, Case, Ran, Refusal, RunParams};
 use docket_proto::{Classification, Confidence, Result, counted};
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use serde_json::{Map, Value, json};
 use super::look_up::LookUp;
 use super::queue::Queue;
 use super::{Site, answer, case, instructions, record, short, status_of};
+use crate::consent::Consents;
 use crate::indexed::Indexed;
 use crate::second_pass::confidence_schema;
 
@@ -138,10 +139,11 @@ pub fn run(job: &Job, params: &RunParams) -> Result<Ran> {
 
     let mut ran = Ran::default();
     if queue.len() > 0 {
-        // One consent covers cases and look-ups. That of an audit covers the cases alone.
-        let scope = if params.without_look_ups { "" } else { ", with look-ups" };
-        let repository = format!("collection {}{scope}", indexed.views[0].collection.id);
-        let consent = Consent { repository: &repository, is_given: params.model.consent };
+        let consents = Consents::of(indexed.views[0].collection.id);
+        let consent = match params.without_look_ups {
+            true => consents.for_cases(params.model.consent),
+            false => consents.for_cases_and_look_ups(params.model.consent),
+        };
         let session =
             Session::open(job, profile, &consent, || what_is_sent(&indexed, &queue, params))?;
         let look_up_rounds = if params.without_look_ups { 0 } else { LOOK_UP_ROUNDS };

@@ -57,7 +57,8 @@ pub fn learn(job: &Job, params: &LearnParams, request: &ModelRequest) -> Result<
     if unread.count > 0 {
         // A consent of its own: leave to send comments is no leave for an audit to send code.
         let ids: Vec<_> = collections.iter().map(|it| format!("feedback of {}", it.id)).collect();
-        let consent = Consent { repository: &ids.join(" and "), is_given: request.consent };
+        let consent =
+            Consent { repository: &ids.join(" and "), wider: None, is_given: request.consent };
         let mut session = Session::open(job, profile, &consent, || what_is_sent(&unread))?;
         let reader = &session.model(Rules::TIER).to_owned();
         let reading = Reading { job, root, collections, reader, dry_run: params.dry_run };
