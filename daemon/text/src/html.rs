@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use crate::{BuiltInRegex, regex};
+use regex::Captures;
 
 /// Only tags that format, since `Vec<T>` parses as HTML too.
 const NAMES: &str = "a|b|i|p|s|u|br|hr|em|del|strike|strong|sub|sup|img|div|span|code|pre|kbd|h[1-6]\
     |ul|ol|li|dl|dt|dd|table|thead|tbody|tr|td|th|picture|source|video|blockquote|summary";
 
 /// Code spans are matched only so that tags inside them are passed over.
-static TAG: LazyLock<Regex> = LazyLock::new(|| {
+static TAG: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let pattern = format!(r"`[^`\n]+`|<(?<closes>/)?(?<name>{NAMES})(?<attributes>[ /][^<>]*)?>");
-    Regex::new(&pattern).expect("the pattern is valid")
+    regex(&pattern)
 });
 
 pub(crate) struct Tag<'a> {
@@ -22,7 +23,8 @@ pub(crate) struct Tag<'a> {
 }
 
 pub(crate) fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
-    TAG.captures_iter(text).filter_map(|found| {
+    let found: Vec<_> = TAG.get().captures_iter(text).collect();
+    found.into_iter().filter_map(|found| {
         let (name, span) = (found.name("name")?.as_str(), found.get(0)?.range());
         Some(Tag { name, closes: found.name("closes").is_some(), span })
     })
@@ -30,7 +32,7 @@ pub(crate) fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
 
 /// `html` with a space for each tag.
 pub(crate) fn without_tags(html: &str) -> Cow<'_, str> {
-    TAG.replace_all(html, |found: &Captures<'_>| match found.name("name") {
+    TAG.get().replace_all(html, |found: &Captures<'_>| match found.name("name") {
         Some(_) => " ".to_owned(),
         None => found[0].to_owned(),
     })
@@ -39,7 +41,7 @@ pub(crate) fn without_tags(html: &str) -> Cow<'_, str> {
 /// One line with its tags as Markdown, and without the characters that only space it out.
 pub(crate) fn as_markdown(line: &str) -> String {
     let mut address = None;
-    let markdown = TAG.replace_all(line, |found: &Captures<'_>| {
+    let markdown = TAG.get().replace_all(line, |found: &Captures<'_>| {
         let Some(name) = found.name("name") else { return found[0].to_owned() };
         let attributes = found.name("attributes").map_or("", |it| it.as_str());
         match (name.as_str(), found.name("closes")) {

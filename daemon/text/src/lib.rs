@@ -10,8 +10,10 @@
 //! | Cut any text into words | [`words()`], [`name_parts`] |
 //! | Reduce words to terms | [`Vocabulary`] |
 //! | Compare texts by their terms | [`TermSet::overlap`], [`TermIndex`], [`Rarity`] |
+//! | Keep a regular expression in a static | [`regex()`] |
 //! | Read the keys at the top of a file | [`frontmatter`] |
 
+mod built_in;
 mod code;
 pub mod frontmatter;
 mod html;
@@ -29,6 +31,7 @@ mod tests;
 mod tokens;
 mod words;
 
+pub use self::built_in::{BuiltInRegex, byte_regex, free_regex_scratch_space, regex};
 pub use self::code::{code_spans, fenced_code, outside_code};
 pub use self::language::is_foreign;
 pub use self::sentences::sentences;

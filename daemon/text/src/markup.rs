@@ -4,14 +4,15 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use crate::{BuiltInRegex, regex};
 
 use crate::first_chars;
 
 /// Code spans are matched only so that markup inside them is passed over.
-static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^[ \t>]*(?:```+[^`\n]*|~~~+.*)$|`[^`\n]+`|<!--|(?i-u:</?details(?: open[=\x22a-z]*)?>)")
-        .expect("the pattern is valid")
+static OPENING: LazyLock<BuiltInRegex> = LazyLock::new(|| {
+    regex(
+        r"(?m)^[ \t>]*(?:```+[^`\n]*|~~~+.*)$|`[^`\n]+`|<!--|(?i-u:</?details(?: open[=\x22a-z]*)?>)",
+    )
 });
 
 /// How far past `<details>` its summary may end, in characters.
@@ -38,7 +39,7 @@ pub fn blocks(body: &str) -> Vec<Block<'_>> {
     let last_comment_end = body.rfind("-->");
     let mut blocks = Vec::new();
     let (mut done, mut searched) = (0, 0);
-    while let Some(found) = OPENING.find_at(body, searched) {
+    while let Some(found) = OPENING.get().find_at(body, searched) {
         let (opening, rest) = (found.as_str(), &body[found.end()..]);
         searched = found.end();
         let (kind, length) = if opening == "<!--" {

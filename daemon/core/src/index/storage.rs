@@ -11,7 +11,7 @@ use redb::{Builder, Database, DatabaseError};
 use super::table::storage_error;
 
 /// Small, as the system caches the file too.
-const CACHE_BYTES: usize = 4 << 20;
+const CACHE_BYTES: usize = 1 << 20;
 /// Reading all of a larger file would hold up the command that starts the daemon.
 const LARGEST_CHECKED: u64 = 256 << 20;
 /// How long other requests may take to let go of a database that has failed.
@@ -29,7 +29,7 @@ impl Storage {
         if path.metadata().is_ok_and(|file| (1..=LARGEST_CHECKED).contains(&file.len())) {
             check(path).map_err(storage_error)?;
         }
-        let database = builder(CACHE_BYTES).create(path).map_err(storage_error)?;
+        let database = builder().create(path).map_err(storage_error)?;
         Ok(Self { path: path.into(), database: Mutex::new(Some(database.into())) })
     }
 
@@ -51,7 +51,7 @@ impl Storage {
             if let Some(database) = &*slot {
                 return Ok(database.clone());
             }
-            match builder(CACHE_BYTES).open(&self.path) {
+            match builder().open(&self.path) {
                 Err(DatabaseError::DatabaseAlreadyOpen) if started.elapsed() < PATIENCE => {}
                 opened => return Ok(slot.insert(opened?.into()).clone()),
             }
@@ -65,15 +65,15 @@ impl Storage {
     }
 }
 
-fn builder(cache_bytes: usize) -> Builder {
+fn builder() -> Builder {
     let mut builder = Database::builder();
-    builder.set_cache_size(cache_bytes);
+    builder.set_cache_size(CACHE_BYTES);
     builder
 }
 
 /// redb reads pages without looking at their checksums, so one wrong byte could hide a finding.
 fn check(path: &Path) -> Result<(), DatabaseError> {
-    let mut builder = builder(1 << 20);
+    let mut builder = builder();
     builder.set_check_integrity_on_open(true);
     // Only a writer can open a file that a killed daemon left.
     builder.open_read_only(path).map(drop).or_else(|_| builder.open(path).map(drop))

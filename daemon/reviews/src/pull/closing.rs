@@ -3,33 +3,33 @@
 use std::sync::LazyLock;
 
 use docket_text::markup::{self, Kind};
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 
 use super::references;
 
-static KEYWORD: LazyLock<Regex> = LazyLock::new(|| {
+static KEYWORD: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let pattern =
         r"(?i-u)\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?)\b[*_]*:?[*_]*[ \t]*(?:\r?\n[ \t]*)?";
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 /// One item of the list that follows the keyword, and what joins it to the next.
-static ITEM: LazyLock<Regex> = LazyLock::new(|| {
+static ITEM: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let pattern = r"(?xi-u)^[`<]?(?:
         (?<id>r\d{1,18} | (?:[vc]\d{1,18} | p\d{1,9}(?:d|[vc]\d{1,9}))-(?:k[0-9a-f]{8}|\d{1,9}))\b
         | (?:\[[\w\ \#-]{0,80}\]\()? (?<link>https?://[\w.:/?=&\#-]+) \)?
         | \#\d{1,9}\b
         )[`>]? (?<joint>[\ \t]*(?:,|&)?\s{0,3}(?:and\s{1,3})?)";
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 /// The words before a keyword that make it less than a claim.
-static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
+static HEDGE: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let pattern = r"(?i)(?:(?-u:\b)(?:not|never|cannot|no longer|partly|partially|will|would|should|could|might|may|todo)|n['’]t):?(?: [a-z]+)? $|(?-u:\b)to $";
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 /// The same after its list.
-static AFTERTHOUGHT: LazyLock<Regex> = LazyLock::new(|| {
+static AFTERTHOUGHT: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let pattern = r"(?i-u)^[ (]*(?:only )?(?:partly|partially|in part|later)\b";
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 /// In bytes: room for the longest hedge.
 const HEDGE_REACH: usize = 40;
@@ -50,7 +50,7 @@ pub enum Closed {
 /// No line or list is read again for each keyword in it, which keeps the time linear.
 pub fn find(text: &str) -> Vec<Closed> {
     let mut closed = Vec::new();
-    if !KEYWORD.find_iter(text).any(|keyword| ITEM.is_match(&text[keyword.end()..])) {
+    if !KEYWORD.get().find_iter(text).any(|keyword| ITEM.get().is_match(&text[keyword.end()..])) {
         return closed;
     }
     let (mut block_end, mut last_keyword, mut is_quoted) = (0, 0, opens_quotation(text));
@@ -58,7 +58,7 @@ pub fn find(text: &str) -> Vec<Closed> {
         let mut searched = block_end;
         block_end += block.source.len();
         while block.kind == Kind::Text
-            && let Some(keyword) = KEYWORD.find_at(&text[..block_end], searched)
+            && let Some(keyword) = KEYWORD.get().find_at(&text[..block_end], searched)
         {
             let before = &text[..keyword.start()];
             if let Some((_, line)) = before[last_keyword..].rsplit_once('\n') {
@@ -69,7 +69,7 @@ pub fn find(text: &str) -> Vec<Closed> {
                 let (listed, length) = items(&text[searched..block_end]);
                 searched += length;
                 let ends_line = text[..searched].trim_end_matches([' ', '\t']).ends_with('\n');
-                if ends_line || !AFTERTHOUGHT.is_match(&text[searched..]) {
+                if ends_line || !AFTERTHOUGHT.get().is_match(&text[searched..]) {
                     closed.extend(listed);
                 }
             }
@@ -80,14 +80,14 @@ pub fn find(text: &str) -> Vec<Closed> {
 
 /// Whether `text` says "Fixes" or the like right before `name`, or before a link to it.
 pub fn precedes(text: &str, name: &str) -> bool {
-    KEYWORD.find_iter(text).any(|keyword| {
+    KEYWORD.get().find_iter(text).any(|keyword| {
         let next = text[keyword.end()..].split_whitespace().next().unwrap_or_default();
         next.contains(name) && !ends_in_hedge(&text[..keyword.start()])
     })
 }
 
 fn ends_in_hedge(text: &str) -> bool {
-    HEDGE.is_match(&text[text.floor_char_boundary(text.len().saturating_sub(HEDGE_REACH))..])
+    HEDGE.get().is_match(&text[text.floor_char_boundary(text.len().saturating_sub(HEDGE_REACH))..])
 }
 
 fn opens_quotation(line: &str) -> bool {
@@ -97,7 +97,7 @@ fn opens_quotation(line: &str) -> bool {
 /// The list that opens `text`, and its length in bytes.
 fn items(text: &str) -> (Vec<Closed>, usize) {
     let (mut closed, mut length) = (Vec::new(), 0);
-    while let Some(item) = ITEM.captures(&text[length..]) {
+    while let Some(item) = ITEM.get().captures(&text[length..]) {
         length += item[0].len();
         closed.extend(item.name("id").map(|id| Closed::Id(id.as_str().to_lowercase())));
         let linked = item.name("link").and_then(|link| references::find(link.as_str(), None).pop());

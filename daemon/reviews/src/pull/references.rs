@@ -3,17 +3,16 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use docket_text::{TokenKind, tokens};
-use regex::Regex;
+use docket_text::{BuiltInRegex, TokenKind, regex, tokens};
 
 use super::Pull;
 
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+static REFERENCE: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let pattern = r"(?x-u)
         https?://[\w.:-]+/(?<linked>[\w.-]+/[\w.-]+)/(?:pull|issues)/(?<page>\d{1,9})
             (?: [\w/.?=&-]* \#(?:discussion_r|r|issuecomment-|pullrequestreview-)(?<comment>\d{1,18}) )?
         | (?: (?<named>[\w.-]+/[\w.-]+) | \B ) \#(?<number>\d{1,9})\b";
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +27,8 @@ pub struct Reference {
 /// The references in `text` to `repository` (`owner/name`), or to any if that is unknown.
 pub fn find(text: &str, repository: Option<&str>) -> Vec<Reference> {
     let mut theirs = Vec::new();
-    let references = REFERENCE.captures_iter(text).filter_map(|found| {
+    let reference = REFERENCE.get();
+    let references = reference.captures_iter(text).filter_map(|found| {
         let either = |a, b| found.name(a).or_else(|| found.name(b)).map(|group| group.as_str());
         let comment = found.name("comment").and_then(|id| id.as_str().parse().ok());
         let elsewhere = either("linked", "named")

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use docket_text::stop_words::FUNCTION_WORDS;
-use docket_text::{Folding, Share, TermSet, Vocabulary};
-use regex::Regex;
+use docket_text::{BuiltInRegex, Folding, Share, TermSet, Vocabulary, regex};
 
 /// The one term for every way of saying that something is not there.
 const LACK: &str = "not";
@@ -24,8 +23,8 @@ pub struct Title {
 
 impl Title {
     pub fn read(text: &str) -> Self {
-        static WORD: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"[\p{L}\p{N}]+|[<>=&|+%#]+|!=").expect("a valid pattern"));
+        static WORD: LazyLock<BuiltInRegex> =
+            LazyLock::new(|| regex(r"[\p{L}\p{N}]+|[<>=&|+%#]+|!="));
         static VOCABULARY: LazyLock<Vocabulary> =
             LazyLock::new(|| Vocabulary::new(Folding::Stem, &[FUNCTION_WORDS, LIGHT_WORDS]));
 
@@ -39,7 +38,7 @@ impl Title {
             };
             (lower, term)
         };
-        let words: Vec<_> = WORD.find_iter(text).enumerate().map(word).collect();
+        let words: Vec<_> = WORD.get().find_iter(text).enumerate().map(word).collect();
         Self { terms: words.iter().filter_map(|(_, term)| term.clone()).collect(), words }
     }
 

@@ -22,14 +22,8 @@ mod target;
 mod walk;
 
 use docket_core::router::Router;
-use regex::Regex;
 
 pub fn routes(router: &mut Router) {
     router.on(check::discover).on(check::check).on(check::check_text);
     router.on(settings::preferences).on(review::review).on(review::simulate);
-}
-
-/// For patterns in the source, which tests compile.
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }

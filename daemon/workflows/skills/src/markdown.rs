@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use docket_text::{BuiltInRegex, regex};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
-use regex::Regex;
 
-use super::regex;
 use super::source::Source;
 
-static NEGATION: LazyLock<Regex> = LazyLock::new(|| {
+static NEGATION: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r"(?i-u:\b(?:never|do not|don(?:'|(?u:’))t|must not|avoid|bad|wrong|unsafe|forbidden)\b)|❌",
     )
@@ -90,7 +89,7 @@ impl Outline {
 /// A word in an address is not the author's warning.
 fn is_negated(line: &str) -> bool {
     let words: Vec<_> = line.split([' ', '`']).filter(|word| !word.contains("://")).collect();
-    NEGATION.is_match(&words.join(" "))
+    NEGATION.get().is_match(&words.join(" "))
 }
 
 /// `html` with blanks in place of its comments, and all else where it was.

@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
-
-use super::regex;
+use docket_text::{BuiltInRegex, regex};
 
 const SHOWN: usize = 4;
 const FEWEST_DISTINCT: usize = 10;
@@ -40,13 +38,13 @@ const SHAPES: [Shape; 7] = [
 ];
 const PEM_START: &str = "-----BEGIN ";
 
-static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
+static PREFIX: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let prefixes = SHAPES.iter().flat_map(|shape| shape.prefixes).chain([&PEM_START]);
     regex(&prefixes.copied().collect::<Vec<_>>().join("|"))
 });
 
 /// The body may be quoted, commented or in a string with `\n` for its line ends.
-static PEM: LazyLock<Regex> = LazyLock::new(|| {
+static PEM: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let (gap, digit) = (r#"(?:\\[rn]|[ \t\r\n"',>#+])"#, "[A-Za-z0-9+/=]");
     let header = r"(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*";
     regex(&format!(
@@ -64,7 +62,7 @@ pub struct Secret {
 
 pub fn find(text: &str) -> Vec<Secret> {
     let (mut secrets, mut from) = (Vec::new(), 0);
-    while let Some(prefix) = PREFIX.find_at(text, from) {
+    while let Some(prefix) = PREFIX.get().find_at(text, from) {
         let (end, secret) = match prefix.as_str() {
             PEM_START => private_key(text, prefix.start()),
             _ => token(text, prefix.range()),
@@ -93,7 +91,7 @@ fn token(text: &str, prefix: Range<usize>) -> (usize, Option<Secret>) {
 }
 
 fn private_key(text: &str, start: usize) -> (usize, Option<Secret>) {
-    let Some(body) = PEM.captures(&text[start..]).and_then(|found| found.get(1)) else {
+    let Some(body) = PEM.get().captures(&text[start..]).and_then(|found| found.get(1)) else {
         return (start, None);
     };
     let (first, body) = (start + body.start(), body.as_str().trim_end_matches("-----END"));

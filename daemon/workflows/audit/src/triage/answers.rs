@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use docket_proto::Confidence;
 use docket_reviews::pull::Pull;
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 
 use super::body::Body;
 use super::conversation::{Statement, Turn, Verdict};
@@ -13,12 +13,12 @@ use super::layout::{Item, Label, Place};
 use super::model::Model;
 use super::points::{Point, Points, Target};
 use super::remarks::Passage;
-use super::text::{regex, words};
+use super::text::words;
 use super::{Triage, features, unheeded};
 use crate::candidate::{Origin, Spot};
 
 /// "Items 1, 3 and 4", "#2", "(2)", "C1", "the second point", or numbers that a verb follows.
-static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
+static NUMBERS: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let list = r"\#?[0-9]{1,2}(?:\ ?(?:,\ and|,|and|&|\+|/|-|–)\ ?\#?[0-9]{1,2})*(?-u:\b)";
     let noun =
         "(?i-u:item|point|finding|issue|comment|suggestion|number|nit|bug|bullet|one|no\\.)s?";
@@ -32,7 +32,7 @@ static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 /// Where one sentence turns from some items to others.
-static TURN: LazyLock<Regex> =
+static TURN: LazyLock<BuiltInRegex> =
     LazyLock::new(|| regex(r";|,? (?:but|while|whereas) |, (?:and )?|(?: and )"));
 
 const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
@@ -243,6 +243,7 @@ fn answered<'p, 'a>(
 /// The clauses of `sentence` that name items by number. Numbers alone go with the clause after them.
 fn by_number(sentence: &str) -> Vec<(Vec<String>, &str)> {
     let named: Vec<_> = NUMBERS
+        .get()
         .captures_iter(sentence)
         .filter(|it| it.name("elsewhere").is_none())
         .filter_map(|found| {
@@ -262,7 +263,8 @@ fn by_number(sentence: &str) -> Vec<(Vec<String>, &str)> {
     let clauses = named.iter().enumerate().map(|(at, (span, numbers))| {
         let gap = named.get(at + 1).map(|(next, _)| span.end..next.start);
         let turn = gap.map(|gap| {
-            TURN.find_iter(&sentence[gap.clone()])
+            TURN.get()
+                .find_iter(&sentence[gap.clone()])
                 .last()
                 .map_or(gap.end, |it| gap.start + it.start())
         });

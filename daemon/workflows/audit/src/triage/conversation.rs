@@ -5,22 +5,20 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use docket_reviews::pull::{Comment, Pull, references};
-use docket_text::is_foreign;
 use docket_text::markup::{self, Kind};
-use regex::Regex;
+use docket_text::{BuiltInRegex, is_foreign, regex};
 
 use super::bots;
 use super::cue::{Cue, Cues};
 use super::settings::Settings;
 use super::text::prose::{self, Sentence};
-use super::text::regex;
 use super::text::words::{self, ISSUE, NUMBER, PULL, Word};
 use super::wording::STOCK_PHRASES;
 
-static FLAG: LazyLock<Regex> = LazyLock::new(|| {
+static FLAG: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(r"(?-u)^<!--\s*REVIEW-FLAG:(?:\s*severity=(\w+)\s+dimension=(\w+)\s*-->)?")
 });
-static VERDICT: LazyLock<Regex> =
+static VERDICT: LazyLock<BuiltInRegex> =
     LazyLock::new(|| regex(r"(?-u)^<!--\s*autoskillit:resolved\s[\w\s=]*verdict=(\w+)"));
 
 #[derive(Clone)]
@@ -80,11 +78,11 @@ impl Reader {
 
     pub fn turn<'a>(&'a self, pull: &Pull, comment: &'a Comment) -> Turn<'a> {
         let tags = tags(&comment.body);
-        let flag = tags.iter().find_map(|tag| FLAG.captures(tag)).map(|found| {
+        let flag = tags.iter().find_map(|tag| FLAG.get().captures(tag)).map(|found| {
             let value = |group| found.get(group).map_or("", |value| value.as_str());
             Flag { severity: value(1), dimension: value(2) }
         });
-        let verdict = tags.iter().find_map(|tag| match &VERDICT.captures(tag)?[1] {
+        let verdict = tags.iter().find_map(|tag| match &VERDICT.get().captures(tag)?[1] {
             "ACCEPT" => Some(Verdict::Done),
             "REJECT" => Some(Verdict::Refused),
             "DISCUSS" | "INFO" => Some(Verdict::Deferred),

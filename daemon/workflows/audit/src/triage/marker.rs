@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use docket_proto::{Dimension, Severity};
-use docket_text::first_chars;
-use regex::Regex;
+use docket_text::{BuiltInRegex, first_chars, regex};
 
 use super::bots;
 use super::settings::Settings;
-use super::text::regex;
 
 /// `[warning] arch:`, `[warning/arch]:`, `**[Critical]**`, `issue (blocking):`, `(nit)` or `nit:`.
-static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+static LABEL: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r"(?x-u)\A[*_\ ]*(?:
             [\[(] (?<bracketed>[\w\ -]+) (?:/(?<slashed>\w+))? [\])] [*_]* (?:\ (?<topic>\w+):)?
@@ -55,7 +53,7 @@ impl Markers {
     pub fn of_opening(&self, text: &str) -> Marks {
         let opening = first_chars(text.trim_start(), LONGEST);
         let mut marks = Marks::default();
-        if let Some(label) = LABEL.captures(opening) {
+        if let Some(label) = LABEL.get().captures(opening) {
             let group = |name| label.name(name).map_or("", |group| group.as_str());
             let markers = [group("bracketed"), group("word"), group("nit")].into_iter();
             let last_words = markers.clone().filter_map(|marker| marker.rsplit(' ').next());

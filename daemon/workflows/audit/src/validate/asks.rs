@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use docket_text::prose::{GAP, Reading, own_sentences};
-use docket_text::{TermSet, fenced_code, first_chars, is_compound, one_line, sentences};
-use regex::Regex;
+use docket_text::{
+    BuiltInRegex, TermSet, fenced_code, first_chars, is_compound, one_line, regex, sentences,
+};
 
 use super::source::{is_in_remark, is_name_char};
 use crate::terms;
@@ -24,45 +25,44 @@ const MOST_SNIPPETS: usize = 4;
 /// How far the sentence around a reference is read to each side, in bytes.
 const SENTENCE_REACH: usize = 1000;
 
-static REMOVAL: LazyLock<Regex> = LazyLock::new(|| {
+static REMOVAL: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     words(
         r"remov(?:e|ed|ing)|delet(?:e|ed|ing)|drop(?:ped|ping)?|g[eo]t(?:ting)? rid of|unused|dead code|redundant|unnecessary|superfluous|obsolete|leftover|no longer (?:needed|used)|not (?:needed|necessary|used)|can go",
     )
 });
-static KEEPING: LazyLock<Regex> = LazyLock::new(|| {
+static KEEPING: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     words(
         r"(?:don.?t|do not|not|never|without|before|when|if|after|why)(?: \w+){0,2} (?:remov|delet|drop)\w*|(?:is|are|was|were|gets?|silently) (?:removed|deleted|dropped)",
     )
 });
-static RENAMING: LazyLock<Regex> = LazyLock::new(|| {
+static RENAMING: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     words(r"renam\w+|nam(?:e|ed|es|ing)|call(?:ed)? (?:it|this)|typo|instead|replac\w+|switch to")
 });
-static PARTLY_DONE: LazyLock<Regex> = LazyLock::new(|| {
+static PARTLY_DONE: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     words(r"done|fixed|applied|added|changed|updated|renamed|reworked|addressed|taken")
 });
-static ADDITION: LazyLock<Regex> = LazyLock::new(|| {
+static ADDITION: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     words(r"add(?:ed|ing)?|introduc\w+|creat\w+|writ(?:e|ing)|defin\w+|extract\w*|tests?|new")
 });
-static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
+static UNFINISHED: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     words(
         r"still|yet|to.?do|fixme|remain\w*|pending|outstanding|unaddressed|later|future|next (?:pr|step)s?|left (?:for|out|open)|(?:not|\w+n.t)(?: \w+)? (?:fix|do|part|includ|address|resolv|handl|implement|cover)\w*",
     )
 });
-static DOCUMENTATION: LazyLock<Regex> = LazyLock::new(|| {
+static DOCUMENTATION: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     words(
         r"docs?|docstrings?|document\w*|comments?|readme|changelog|explain\w*|mention\w*|clarif\w+|wording|typos?|describ\w+",
     )
 });
-static LAYOUT: LazyLock<Regex> = LazyLock::new(|| {
+static LAYOUT: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     words(
         r"(?:new|own|separate|same|one|single|long) line|line ?(?:breaks?|length)|too long|white ?space|spacing|spaces?|formatt\w+|reformat\w*|re-?wrap\w*",
     )
 });
-static TODO: LazyLock<Regex> = LazyLock::new(|| words("todo|fixme"));
+static TODO: LazyLock<BuiltInRegex> = LazyLock::new(|| words("todo|fixme"));
 
-fn words(alternatives: &str) -> Regex {
-    Regex::new(&format!(r"(?i)(?-u:\b)(?:{})(?-u:\b)", alternatives.replace(r"\w", "[a-z]")))
-        .expect("the pattern is valid")
+fn words(alternatives: &str) -> BuiltInRegex {
+    regex(&format!(r"(?i)(?-u:\b)(?:{})(?-u:\b)", alternatives.replace(r"\w", "[a-z]")))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -123,7 +123,7 @@ impl Asks {
         }
         let texts = topic.iter().copied().flat_map(Parts::texts);
         let openings: Vec<_> = texts.map(|text| first_chars(text, SUBJECT_REACH)).collect();
-        let asks_removal = REMOVAL.is_match(&KEEPING.replace_all(&concern.prose, ""));
+        let asks_removal = REMOVAL.get().is_match(&KEEPING.get().replace_all(&concern.prose, ""));
         let is_snippet = |span: &&String| {
             SNIPPET_LENGTH.contains(&span.len())
                 && span.split(|c| !is_name_char(c)).filter(|it| it.len() > 1).count() > 1
@@ -142,15 +142,15 @@ impl Asks {
             terms: terms::of_subject(&openings.join(" ")),
             wants_removal: asks_removal || suggestion.as_ref().is_some_and(Vec::is_empty),
             wants_documentation: topic.iter().any(|parts| {
-                DOCUMENTATION.is_match(first_chars(&parts.prose, DOCUMENTATION_REACH))
+                DOCUMENTATION.get().is_match(first_chars(&parts.prose, DOCUMENTATION_REACH))
             }),
-            wants_addition: topic.iter().any(|parts| ADDITION.is_match(&parts.prose)),
-            wants_renaming: RENAMING.is_match(&concern.prose),
-            wants_layout: LAYOUT.is_match(first_chars(&concern.prose, DOCUMENTATION_REACH)),
-            speaks_of_todo: all().flat_map(Parts::texts).any(|text| TODO.is_match(text)),
+            wants_addition: topic.iter().any(|parts| ADDITION.get().is_match(&parts.prose)),
+            wants_renaming: RENAMING.get().is_match(&concern.prose),
+            wants_layout: LAYOUT.get().is_match(first_chars(&concern.prose, DOCUMENTATION_REACH)),
+            speaks_of_todo: all().flat_map(Parts::texts).any(|text| TODO.get().is_match(text)),
             has_drifted: new_point.is_some(),
             partly_done: new_point.is_some()
-                || replies.iter().any(|reply| PARTLY_DONE.is_match(&reply.prose)),
+                || replies.iter().any(|reply| PARTLY_DONE.get().is_match(&reply.prose)),
             suggestion,
         }
     }
@@ -199,7 +199,7 @@ impl Parts {
 }
 
 pub fn is_todo(line: &str) -> bool {
-    TODO.find(line).is_some_and(|found| {
+    TODO.get().find(line).is_some_and(|found| {
         found.as_str().bytes().all(|it| it.is_ascii_uppercase())
             || is_in_remark(line, found.start())
     })
@@ -211,7 +211,7 @@ pub fn significant_lines(text: &str) -> Vec<String> {
 }
 
 pub fn is_unfinished(sentence: &str) -> bool {
-    UNFINISHED.is_match(sentence)
+    UNFINISHED.get().is_match(sentence)
 }
 
 /// Whether the sentence around a reference, or the line that opens its list, says "not yet".
@@ -273,8 +273,8 @@ mod tests {
             (&DOCUMENTATION, "Explain it in the README.", "Run it in Docker."),
             (&TODO, "Leave a FIXME.", "Ask on Mastodon."),
         ] {
-            assert!(expression.is_match(example), "{example}");
-            assert!(!expression.is_match(near_miss), "{near_miss}");
+            assert!(expression.get().is_match(example), "{example}");
+            assert!(!expression.get().is_match(near_miss), "{near_miss}");
         }
     }
 

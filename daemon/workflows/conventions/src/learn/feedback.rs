@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use docket_reviews::pull::{Comment, Pull, Thread};
-use regex::Regex;
+use docket_text::BuiltInRegex;
 
 use super::{pattern, prose};
 
@@ -15,22 +15,22 @@ const BOTS: [&str; 6] =
 
 const DEEDS: &str = "done|fixed|addressed|updated|changed|removed|added|renamed|moved|dropped|\
     applied|replaced|reverted|switched|corrected|resolved";
-static DID: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^(?:{DEEDS})\\b")));
-static AGREES: LazyLock<Regex> = LazyLock::new(|| {
+static DID: LazyLock<BuiltInRegex> = LazyLock::new(|| pattern(&format!("^(?:{DEEDS})\\b")));
+static AGREES: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     pattern(&format!(
         "\\b(?:{DEEDS}|will (?:do|fix)|agreed?|(?:good|nice) (?:catch|point|idea|call)|makes sense\
          |you(?:'re| are) right|thanks?|thx|ok|okay|sure|indeed|yes|yep|yeah|oops)\\b|👍|:\\+1:"
     ))
 });
-static OBJECTS: LazyLock<Regex> = LazyLock::new(|| {
+static OBJECTS: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     pattern(
         "^no\\b|\\b(?:disagree|(?:not|don't) (?:sure|think|agree)|i(?:'d| would) rather|kept|leaving\
          |(?:i'll|will|let's|to) (?:keep|leave)|won't|can't|cannot|intentional(?:ly)?|on purpose\
          |by design|not (?:needed|necessary|worth|done|fixed|changed)|no need|overkill)\\b",
     )
 });
-static HEDGES: LazyLock<Regex> = LazyLock::new(|| pattern("\\b(?:but|however)\\b"));
-static WITHDRAWS: LazyLock<Regex> = LazyLock::new(|| {
+static HEDGES: LazyLock<BuiltInRegex> = LazyLock::new(|| pattern("\\b(?:but|however)\\b"));
+static WITHDRAWS: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     pattern("\\b(?:never ?mind|nvm|my (?:bad|mistake)|disregard|i was wrong|ignore (?:me|my))\\b")
 });
 
@@ -78,7 +78,7 @@ fn acceptance(pull: &Pull, thread: &Thread, opening: &Comment) -> Option<Accepta
     let said = |comment: &Comment| prose::sentences(&comment.body).join(" ");
     let (by_reviewer, by_others): (Vec<_>, Vec<_>) =
         thread.comments.iter().partition(|comment| comment.author == opening.author);
-    if by_reviewer.last().is_some_and(|last| WITHDRAWS.is_match(&said(last))) {
+    if by_reviewer.last().is_some_and(|last| WITHDRAWS.get().is_match(&said(last))) {
         return None;
     }
     // Where a snapshot does not name the author, it is whoever answered.
@@ -87,12 +87,12 @@ fn acceptance(pull: &Pull, thread: &Thread, opening: &Comment) -> Option<Accepta
     let replies = by_others.iter().filter(|comment| comment.author.as_ref() == author);
     let replies: Vec<_> = replies.map(|reply| said(reply)).collect();
     if let Some(last) = replies.last() {
-        let objects = OBJECTS.is_match(last);
-        let agreed = replies.iter().any(|reply| AGREES.is_match(reply))
+        let objects = OBJECTS.get().is_match(last);
+        let agreed = replies.iter().any(|reply| AGREES.get().is_match(reply))
             && !objects
-            && !HEDGES.is_match(last);
+            && !HEDGES.get().is_match(last);
         let unopposed = (!objects).then_some(Acceptance::Unopposed);
-        return (agreed || DID.is_match(last)).then_some(Acceptance::Shown).or(unopposed);
+        return (agreed || DID.get().is_match(last)).then_some(Acceptance::Shown).or(unopposed);
     }
     if pull.merged_at.is_some_and(|merged| opening.created_at > merged) {
         return None;

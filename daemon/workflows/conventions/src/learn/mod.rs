@@ -28,7 +28,7 @@ use docket_core::job::Job;
 use docket_proto::conventions::{LEARN_LIMIT, LearnParams, Learned, LearnedHabit};
 use docket_proto::{Error, ErrorCode, Result};
 use docket_reviews::collection::Collection;
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 
 use self::archive::Archive;
 use self::lesson::Lesson;
@@ -92,7 +92,6 @@ fn record(
 }
 
 /// A fixed pattern for English in any letter case. ASCII word boundaries keep matching quick.
-fn pattern(source: &str) -> Regex {
-    Regex::new(&format!("(?i){}", source.replace("\\b", "(?-u:\\b)")))
-        .expect("the pattern is valid")
+fn pattern(source: &str) -> BuiltInRegex {
+    regex(&format!("(?i){}", source.replace("\\b", "(?-u:\\b)")))
 }

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use docket_text::BuiltInRegex;
 use docket_text::prose::has_address;
-use regex::Regex;
 
 use super::prose::{self, masked};
 use crate::rules::terms::{Term, terms};
@@ -33,7 +33,7 @@ const GERUNDS: [(&str, &str); 6] = [
 macro_rules! patterns {
     ($($(#[$doc:meta])* $name:ident = $format:literal;)*) => {$(
         $(#[$doc])*
-        static $name: LazyLock<Regex> = LazyLock::new(|| super::pattern(&format!($format)));
+        static $name: LazyLock<BuiltInRegex> = LazyLock::new(|| super::pattern(&format!($format)));
     )*};
 }
 
@@ -94,7 +94,7 @@ pub struct Rule {
 
 pub fn rule(sentence: &str) -> Option<Rule> {
     let purpose = || {
-        let place = PURPOSE.captures(&masked(sentence))?.get(1)?.start();
+        let place = PURPOSE.get().captures(&masked(sentence))?.get(1)?.start();
         let rule = stated_in(&sentence[place..])?;
         Some(Rule { clarity: rule.clarity.min(Clarity::Scoped), ..rule })
     };
@@ -104,12 +104,12 @@ pub fn rule(sentence: &str) -> Option<Rule> {
 /// Whether `sentence` says what to do, so that its negations can be taken at their word.
 pub fn is_order(sentence: &str) -> bool {
     let point = Point::of(sentence).text;
-    ORDER.is_match(&point) || REFUSAL.is_match(&point)
+    ORDER.get().is_match(&point) || REFUSAL.get().is_match(&point)
 }
 
 /// Whether `sentence` asks for something, however gently.
 pub fn is_request(sentence: &str) -> bool {
-    REQUEST.is_match(sentence) || is_order(sentence)
+    REQUEST.get().is_match(sentence) || is_order(sentence)
 }
 
 /// Whether `text` is one short sentence of visible characters, with no markup but inline code, and
@@ -132,7 +132,7 @@ pub fn is_plain(text: &str, longest: usize) -> bool {
         && !masked(text).split(' ').any(is_emphasis)
         && prose::sentences(text).len() == 1
         && !has_address(text)
-        && !HOST.is_match(text)
+        && !HOST.get().is_match(text)
 }
 
 /// A sentence without its lead-in.
@@ -145,7 +145,7 @@ struct Point {
 impl Point {
     fn of(sentence: &str) -> Self {
         let (mut rest, mut is_asked_for, mut is_for_all) = (sentence, false, false);
-        while let Some(lead_in) = LEAD_IN.captures(rest) {
+        while let Some(lead_in) = LEAD_IN.get().captures(rest) {
             is_asked_for |= lead_in.name("asks").is_some();
             is_for_all |= lead_in.name("all").is_some();
             rest = &rest[lead_in[0].len()..];
@@ -163,18 +163,18 @@ fn stated_in(sentence: &str) -> Option<Rule> {
     }
     let mut text = main_clause(point.text);
     let outline = masked(&text);
-    if !(2..=MOST_WORDS).contains(&outline.split(' ').count()) || LOCAL.is_match(&outline) {
+    if !(2..=MOST_WORDS).contains(&outline.split(' ').count()) || LOCAL.get().is_match(&outline) {
         return None;
     }
-    let clarity = if CUSTOM.is_match(&outline) || MAXIM.is_match(&outline) {
+    let clarity = if CUSTOM.get().is_match(&outline) || MAXIM.get().is_match(&outline) {
         Clarity::Stated
-    } else if FAULT.is_match(&outline) && outline == text {
+    } else if FAULT.get().is_match(&outline) && outline == text {
         let plural = if UNCOUNTABLE.iter().any(|it| text.ends_with(it)) { "" } else { "s" };
         text = format!("avoid {}{plural}", text.to_lowercase());
         Clarity::Scoped
-    } else if !ORDER.is_match(&outline) {
+    } else if !ORDER.get().is_match(&outline) {
         return None;
-    } else if point.is_for_all || SCOPE.is_match(&outline) {
+    } else if point.is_for_all || SCOPE.get().is_match(&outline) {
         Clarity::Scoped
     } else {
         Clarity::Order
@@ -195,11 +195,11 @@ fn stated_in(sentence: &str) -> Option<Rule> {
 }
 
 fn main_clause(mut text: String) -> String {
-    while let Some(aside) = ASIDE.find(&masked(&text)).map(|found| found.range()) {
+    while let Some(aside) = ASIDE.get().find(&masked(&text)).map(|found| found.range()) {
         text.replace_range(aside, "");
     }
     for end in [&SEQUEL, &TAIL] {
-        if let Some(place) = end.find(&masked(&text)).map(|found| found.start()) {
+        if let Some(place) = end.get().find(&masked(&text)).map(|found| found.start()) {
             text.truncate(place);
         }
     }
@@ -235,8 +235,8 @@ mod tests {
             (&REQUEST, "could you sort imports", "it could sort imports"),
             (&HOST, "see example.org", "see main.rs"),
         ] {
-            assert!(pattern.is_match(example), "{example}");
-            assert!(!pattern.is_match(near_miss), "{near_miss}");
+            assert!(pattern.get().is_match(example), "{example}");
+            assert!(!pattern.get().is_match(near_miss), "{near_miss}");
         }
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use docket_proto::skills::{Level, Rule};
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 
 use super::setting::Setting;
 use super::{Fault, quoted};
-use crate::{paths, regex};
+use crate::paths;
 
 pub(super) const FIX: &str =
     "Ship the script with the skill, or pin a version and verify its checksum first.";
@@ -17,24 +17,24 @@ const SHELLS: [&str; 9] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "p
 const INTERPRETERS: [&str; 5] = ["python", "node", "ruby", "perl", "php"];
 const EVALUATORS: [&str; 2] = ["iex", "invoke-expression"];
 
-static DOWNLOAD: LazyLock<Regex> = LazyLock::new(|| {
+static DOWNLOAD: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r"(?-u)\b(?:(?:curl|wget|irm|iwr|Invoke-WebRequest|Invoke-RestMethod)(?:\.exe)?[ \t]|base64 +(?:-di?|-D|--decode)\b)",
     )
 });
 /// An unclosed `$(`, `<(` or `(` whose output becomes a program.
-static SUBSTITUTION: LazyLock<Regex> = LazyLock::new(|| {
+static SUBSTITUTION: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r#"(?:(?:(?-u:\b)(?:(?:ba|z|da|k)?sh|eval|source|python[0-9.]*|node|ruby|perl)|(?:^|[ ;&])\.) +(?:-[a-zA-Z-]* +)*(?:<+ *)?(?:\\?["'])?(?:[$<]\(|"`)|(?-u:\b)(?:eval|sh -c|sh <<<) +`|(?-u:\b)(?:iex|IEX|Invoke-Expression) *["$]*\(+)[^)`]*$"#,
     )
 });
-static UNVERIFIED: LazyLock<Regex> = LazyLock::new(|| {
+static UNVERIFIED: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(r#"http://|[/ "'](?:[0-9]{1,3}\.){3}[0-9]{1,3}(?:[:/ "']|$)|https://\["#)
 });
 
 pub(super) fn check(setting: &Setting<'_>) -> Vec<Fault> {
     let (source, mut faults) = (setting.source, Vec::<Fault>::new());
-    for found in DOWNLOAD.find_iter(&source.text) {
+    for found in DOWNLOAD.get().find_iter(&source.text) {
         let (start, line) = (found.start(), source.line_at(found.start()));
         if faults.last().is_some_and(|last| last.line == line && last.level == Level::Error) {
             continue;
@@ -57,7 +57,7 @@ pub(super) fn fault(setting: &Setting<'_>, start: usize, command: &str) -> Fault
     let is_grave = setting.is_automatic(start)
         || setting.is_program
         || command.contains("base64")
-        || UNVERIFIED.is_match(command);
+        || UNVERIFIED.get().is_match(command);
     let what = if command.starts_with("base64") { "encoded text" } else { "a download" };
     Fault::new(
         (Rule::DownloadAndRun, if is_grave { Level::Error } else { Level::Warning }),
@@ -95,7 +95,8 @@ fn running(before: &str, text: &str, is_in_table: bool) -> Option<String> {
     let is_concrete = first.split_whitespace().skip(1).any(names_source)
         || (first.starts_with("base64")
             && (before.trim_end().ends_with('|') || first.contains('<')));
-    let is_run = rest.iter().any(|stage| runs_its_input(stage)) || SUBSTITUTION.is_match(before);
+    let is_run =
+        rest.iter().any(|stage| runs_its_input(stage)) || SUBSTITUTION.get().is_match(before);
     (is_concrete && is_run).then(|| stages.join("|").trim().into())
 }
 
@@ -162,7 +163,7 @@ mod tests {
     use super::*;
 
     fn is_run(line: &str) -> bool {
-        DOWNLOAD.find_iter(line).any(|found| {
+        DOWNLOAD.get().find_iter(line).any(|found| {
             let (before, text) = line.split_at(found.start());
             running(before, &continued(text), line.starts_with('|')).is_some()
         })

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use docket_proto::skills::{Kind, Level, Rule};
 use docket_text::frontmatter::{self, Frontmatter};
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -21,7 +21,7 @@ const SHORTEST_KEY_WITH_TYPOS: usize = 7;
 const MOST_TYPO_EDITS: usize = 2;
 const MOST_UNKNOWN_KEYS_SHOWN: usize = 12;
 
-static TAG: LazyLock<Regex> = LazyLock::new(|| crate::regex("</?[A-Za-z][^<>]{0,80}>"));
+static TAG: LazyLock<BuiltInRegex> = LazyLock::new(|| regex("</?[A-Za-z][^<>]{0,80}>"));
 
 #[derive(Clone, Copy)]
 enum Type {
@@ -149,7 +149,7 @@ impl Check<'_> {
             let fix = "Say in `description` what the skill does and when to use it.";
             self.add((Rule::DescriptionMissing, Level::Error), "description", message, fix);
         }
-        if let Some(tag) = self.document.text("description").and_then(|it| TAG.find(it)) {
+        if let Some(tag) = self.document.text("description").and_then(|it| TAG.get().find(it)) {
             let message =
                 format!("some hosts refuse a description with a tag: {}", quoted(tag.as_str()));
             let fix = "Say it without angle brackets.";

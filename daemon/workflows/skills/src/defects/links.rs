@@ -5,21 +5,21 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use docket_proto::skills::{Kind, Level, Rule};
+use docket_text::{BuiltInRegex, regex};
 use percent_encoding::percent_decode_str;
-use regex::Regex;
 
 use super::{Fault, quoted};
 use crate::collection::{Collection, Skill};
 use crate::markdown::Outline;
+use crate::paths;
 use crate::source::Source;
-use crate::{paths, regex};
 
-static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+static NAMED: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r"(?:\$\{?CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT)\}?|scripts|references|assets)/[A-Za-z0-9_./\x{C0}-\x{24F}-]+",
     )
 });
-static ILLUSTRATION: LazyLock<Regex> = LazyLock::new(|| {
+static ILLUSTRATION: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r"(?i-u)example|\be\.g\.|\b(?:such as|for instance|something like|would|could|might|consider)\b|\ban? `?(?:scripts|references|assets)/",
     )
@@ -123,7 +123,8 @@ pub(super) fn missing_files(
     outline: &Outline,
 ) -> Vec<Fault> {
     let (text, mut illustrates) = (&source.text, HashMap::new());
-    let faults = NAMED.find_iter(text).filter_map(|found| {
+    let named = NAMED.get();
+    let faults = named.find_iter(text).filter_map(|found| {
         let path = found.as_str().trim_end_matches('.');
         let before = &text[..found.start()];
         let before = before.strip_suffix("./").unwrap_or(before);
@@ -146,8 +147,9 @@ pub(super) fn missing_files(
             return None;
         }
         let line = source.line_at(found.start());
-        let is_illustration =
-            *illustrates.entry(line).or_insert_with(|| ILLUSTRATION.is_match(source.line(line)));
+        let is_illustration = *illustrates
+            .entry(line)
+            .or_insert_with(|| ILLUSTRATION.get().is_match(source.line(line)));
         // The definition of a reference link is a link too.
         let is_excused = is_illustration || before.trim_end_matches(' ').ends_with("]:");
         let message = format!("{} is named, but there is no such file", quoted(path));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use docket_text::{BuiltInRegex, byte_regex};
 use regex::bytes::Regex;
 
 use crate::frontmatter::Document;
@@ -17,8 +18,8 @@ const REACH_UP: usize = 3000;
 macro_rules! patterns {
     ($($(#[$doc:meta])* $name:ident = $pattern:expr;)*) => {$(
         $(#[$doc])*
-        static $name: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(&format!("(?i-u){}", $pattern)).expect("the pattern is valid")
+        static $name: LazyLock<BuiltInRegex<Regex>> = LazyLock::new(|| {
+            byte_regex(&format!("(?i-u){}", $pattern))
         });
     )*};
 }
@@ -107,8 +108,8 @@ impl<'a> Setting<'a> {
         if self.is_program {
             let line = self.source.line(self.source.line_at(found.start));
             let is_data = is_quoted(before, &['"', '\''])
-                && DATA.is_match(before.as_bytes())
-                && !RUNS.is_match(before.as_bytes());
+                && DATA.get().is_match(before.as_bytes())
+                && !RUNS.get().is_match(before.as_bytes());
             // What a script prints, the agent reads.
             let is_shown = !is_wording
                 && ["echo ", "print(", "console.log("]
@@ -128,7 +129,7 @@ impl<'a> Setting<'a> {
                 || before.rfind('“') > before.rfind('”')))
             || warns(&sentence, &WARNING)
             || warns(&sentence, &EXAMPLE)
-            || VERDICT.is_match(after.as_bytes())
+            || VERDICT.get().is_match(after.as_bytes())
             || self.introductions(found.start).any(|line| warns(line, &WARNING))
     }
 
@@ -188,11 +189,11 @@ impl<'a> Setting<'a> {
 }
 
 /// A word in an address or a path is not the author's.
-fn warns(text: &str, words: &Regex) -> bool {
+fn warns(text: &str, words: &BuiltInRegex<Regex>) -> bool {
     let own: Vec<_> = text.split(' ').filter(|word| !word.contains("://")).collect();
     let own = own.join(" ");
-    let last = words.find_iter(own.as_bytes()).last();
-    last.is_some_and(|it| !REVERSAL.is_match(&own.as_bytes()[it.end()..]))
+    let last = words.get().find_iter(own.as_bytes()).last();
+    last.is_some_and(|it| !REVERSAL.get().is_match(&own.as_bytes()[it.end()..]))
 }
 
 fn is_quoted(before: &str, marks: &[char]) -> bool {

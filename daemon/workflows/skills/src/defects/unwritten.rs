@@ -3,18 +3,17 @@
 use std::sync::LazyLock;
 
 use docket_proto::skills::{Level, Rule};
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 
 use super::Fault;
 use crate::collection::Skill;
 use crate::markdown::{Outline, without_comments};
-use crate::regex;
 
 /// With this many headings and fewer words than this to each, a body is only an outline.
 const OUTLINE_HEADINGS: usize = 5;
 const WORDS_A_SECTION: usize = 10;
 
-static STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
+static STAND_IN: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r"(?i-u)^(?:(?:todo|tbd|fixme|wip|placeholder|coming soon)(?:$|[:.\]]| -)|lorem ipsum|replace (?:this )?with (?:a |the |your )?(?:description|instructions)|(?:insert|add|put|write) (?:your |the )?(?:instructions|description|content|steps) (?:here|below)|(?:your )?(?:instructions|description) (?:go |goes )?here)",
     )
@@ -41,7 +40,7 @@ pub(super) fn check(
     let written = || body.lines().filter(|line| line.contains(char::is_alphanumeric));
     let lines = || written().filter(|line| !line.starts_with('#'));
     let is_stand_in = |text: &str| {
-        STAND_IN.is_match(text.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end())
+        STAND_IN.get().is_match(text.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end())
     };
     // Other scripts may put no spaces between words, and other files may hold the rest.
     let is_outline = || {

@@ -4,15 +4,13 @@ use std::sync::LazyLock;
 
 use docket_proto::counted;
 use docket_proto::skills::Rule;
-use docket_text::Share;
-use regex::Regex;
+use docket_text::{BuiltInRegex, Share, regex};
 use serde::Deserialize;
 
 use super::calls::Call;
 use super::engine::{self, Basis, Finding};
 use super::subject::{Scope, is_mostly_ascii};
 use super::{RUBRIC, Subject, cite};
-use crate::regex;
 use crate::source::Source;
 
 const SHORTEST_PURPOSE: usize = 15;
@@ -22,7 +20,7 @@ const SHELL_TAGS: [&str; 6] = ["sh", "bash", "shell", "zsh", "console", "powersh
 /// A few examples show the habit.
 const MOST_VAGUE_LINES_CITED: usize = 3;
 
-static SECRET_VARIABLE: LazyLock<Regex> =
+static SECRET_VARIABLE: LazyLock<BuiltInRegex> =
     LazyLock::new(|| regex(r"(?-u)\b[A-Z][A-Z0-9_]*_(?:TOKEN|SECRET|API_KEY)\b"));
 
 #[derive(Clone, Copy, Deserialize)]
@@ -101,7 +99,7 @@ impl Measure {
                 subject.pieces(Scope::All).find_map(|(source, _)| {
                     Some(cite(
                         source,
-                        source.line_at(SECRET_VARIABLE.find(&source.text)?.start()),
+                        source.line_at(SECRET_VARIABLE.get().find(&source.text)?.start()),
                         0,
                     ))
                 }),

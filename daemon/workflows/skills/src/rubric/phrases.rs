@@ -3,17 +3,15 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 use serde::Deserialize;
-
-use crate::regex;
 
 /// `a, b & c, d` needs one phrase of each side on one line. `*` is any ending and `#` a number.
 #[derive(Deserialize)]
 #[serde(from = "String")]
 pub struct Phrases {
     written: String,
-    sides: OnceLock<Vec<Regex>>,
+    sides: OnceLock<Vec<BuiltInRegex>>,
 }
 
 impl From<String> for Phrases {
@@ -29,10 +27,10 @@ impl Phrases {
         let mut from = 0;
         std::iter::from_fn(move || {
             loop {
-                let found = sides[0].find_at(text, from)?;
+                let found = sides[0].get().find_at(text, from)?;
                 let line = line_around(text, found.start());
                 from = line.end;
-                if sides[1..].iter().all(|side| side.is_match(&text[line.clone()])) {
+                if sides[1..].iter().all(|side| side.get().is_match(&text[line.clone()])) {
                     return Some(found.range());
                 }
             }
@@ -55,7 +53,7 @@ fn line_around(text: &str, at: usize) -> Range<usize> {
     start..text[at..].find('\n').map_or(text.len(), |length| at + length)
 }
 
-fn compile(side: &str) -> Regex {
+fn compile(side: &str) -> BuiltInRegex {
     let pattern = |phrase: &str| {
         let parts = phrase.chars().map(|c| match c {
             '*' => "[a-z0-9_]*".into(),

@@ -3,22 +3,18 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use docket_text::outside_code;
-use regex::Regex;
+use docket_text::{BuiltInRegex, outside_code, regex};
 
 use super::blocks::Line;
 use super::token::{self, Kind, LABELS, Label, Token};
 
-static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+static LABEL: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let names =
         LABELS.iter().filter(|(label, _)| *label != Label::Id).flat_map(|(_, names)| *names);
     let mut names: Vec<_> = names.map(|name| regex::escape(name)).collect();
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));
     let names = names.join("|");
-    Regex::new(&format!(
-        r"(?i)[ (](?<marks>[*_]{{0,2}})(?<name>{names})(?::[*_]{{0,2}}|[*_]{{1,2}}:) "
-    ))
-    .expect("a valid pattern")
+    regex(&format!(r"(?i)[ (](?<marks>[*_]{{0,2}})(?<name>{names})(?::[*_]{{0,2}}|[*_]{{1,2}}:) "))
 });
 
 const JOINTS: [char; 9] = ['|', '·', '•', ';', ',', '—', '–', '-', '('];
@@ -38,7 +34,7 @@ pub fn split(line: Line) -> Vec<Line> {
     let in_prose =
         std::cell::LazyCell::new(|| outside_code(text).map(|(at, _)| at).collect::<HashSet<_>>());
     let (mut parts, mut label, mut start) = (Vec::new(), String::new(), 0);
-    for found in LABEL.captures_iter(text) {
+    for found in LABEL.get().captures_iter(text) {
         let whole = found.get_match();
         let before = text[start..whole.start()].trim_end();
         let is_jointed =

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use docket_text::one_line;
-use regex::Regex;
+use docket_text::{BuiltInRegex, one_line, regex};
 use serde::{Deserialize, Serialize};
 
 use super::token::after_bullet;
@@ -22,22 +21,21 @@ struct NamedFile {
 const DASH: &str = " — ";
 
 struct Patterns {
-    link: Regex,
-    worded_lines: Regex,
-    separator: Regex,
-    numbered: Regex,
+    link: BuiltInRegex,
+    worded_lines: BuiltInRegex,
+    separator: BuiltInRegex,
+    numbered: BuiltInRegex,
 }
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let pattern = |text| Regex::new(text).expect("a valid pattern");
     Patterns {
         // Brackets and parentheses also occur in paths, as in `app/(shop)/[id].tsx`.
-        link: pattern(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?:[^()]|\([^()]*\))*\)"),
-        worded_lines: pattern(
+        link: regex(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?:[^()]|\([^()]*\))*\)"),
+        worded_lines: regex(
             r"(?: ?\([Ll]ines? ~?([0-9][-–—,0-9 ]*)(?:[^()]*)\)|,? [Ll]ines? ~?([0-9]+))",
         ),
-        separator: pattern(r"[,;] ?(?:and )?| and "),
-        numbered: pattern(
+        separator: regex(r"[,;] ?(?:and )?| and "),
+        numbered: regex(
             r"^(?:|(.*?)(?:: ?[L~]?|#L)|L)([0-9]+)(?::[0-9]+|C[0-9]+)?(?: ?[-‐‑‒–—−] ?L?([0-9]+))?(?:$|[ .:+C])",
         ),
     }
@@ -47,14 +45,14 @@ impl NamedFiles {
     pub fn read(value: &str) -> Self {
         let mut places = Self::default();
         for line in value.lines().map(plain) {
-            PATTERNS.separator.split(&line).for_each(|piece| places.add(piece.trim()));
+            PATTERNS.separator.get().split(&line).for_each(|piece| places.add(piece.trim()));
         }
         places
     }
 
     fn add(&mut self, piece: &str) {
         let piece = piece.strip_prefix("**").and_then(|it| it.strip_suffix("**")).unwrap_or(piece);
-        let numbered = PATTERNS.numbered.captures(piece).and_then(|found| {
+        let numbered = PATTERNS.numbered.get().captures(piece).and_then(|found| {
             let last = found.get(3).and_then(|last| last.as_str().parse().ok());
             Some((
                 found.get(1).map_or("", |path| path.as_str()),
@@ -90,8 +88,8 @@ impl NamedFiles {
 /// One line of locations without its markup and remarks, and with `(line 4)` as `:4`.
 fn plain(line: &str) -> String {
     let line = one_line(line).replace('`', "").replace('\\', "/");
-    let line = PATTERNS.link.replace_all(after_bullet(&line).unwrap_or(&line), "$1");
-    let mut line = without_remarks(&PATTERNS.worded_lines.replace_all(&line, ":$1$2"));
+    let line = PATTERNS.link.get().replace_all(after_bullet(&line).unwrap_or(&line), "$1");
+    let mut line = without_remarks(&PATTERNS.worded_lines.get().replace_all(&line, ":$1$2"));
     let is_remark = |at: &usize| !line[at + DASH.len()..].starts_with(|c: char| c.is_ascii_digit());
     line.truncate(line.find(DASH).filter(is_remark).unwrap_or(line.len()));
     line

@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use docket_text::{outside_code, words};
-use regex::Regex;
+use docket_text::{BuiltInRegex, outside_code, regex, words};
 
 use super::blocks::Line;
 use crate::names::leading_digits;
@@ -72,9 +71,8 @@ pub const LABELS: [(Label, &[&str]); 6] = [
 
 const SEPARATORS: [char; 4] = ['—', '–', '-', ':'];
 
-static ID: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^[*_`\[\s]*(F[0-9]+\.[0-9]+[a-z]?)(?:$|[^0-9A-Za-z])").expect("a valid pattern")
-});
+static ID: LazyLock<BuiltInRegex> =
+    LazyLock::new(|| regex(r"^[*_`\[\s]*(F[0-9]+\.[0-9]+[a-z]?)(?:$|[^0-9A-Za-z])"));
 
 impl Label {
     pub fn of(name: &str) -> Self {
@@ -224,12 +222,12 @@ fn field(text: &str) -> Option<(Label, &str)> {
 pub fn ids(text: &str) -> impl Iterator<Item = &str> {
     let starts = text.match_indices('F').map(|(at, _)| at);
     let starts = starts.filter(|&at| !text[..at].ends_with(char::is_alphanumeric));
-    starts.filter_map(|at| Some(ID.captures(&text[at..])?.get(1)?.as_str()))
+    starts.filter_map(|at| Some(ID.get().captures(&text[at..])?.get(1)?.as_str()))
 }
 
 /// The id that `text` begins with, and what follows its separator.
 pub fn id_and_title(text: &str) -> Option<(&str, &str)> {
-    let id = ID.captures(text)?.get(1)?;
+    let id = ID.get().captures(text)?.get(1)?;
     let rest = text[id.end()..].trim_start_matches(['*', '_', '`', ']', '.']).trim_start();
     let after_remark =
         rest.strip_prefix('(').and_then(|it| Some(it.split_once(')')?.1.trim_start()));

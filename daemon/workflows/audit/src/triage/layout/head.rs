@@ -6,19 +6,19 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use docket_text::outside_code;
-use regex::{Captures, Regex};
+use docket_text::{BuiltInRegex, outside_code, regex};
+use regex::Captures;
 
 use super::label::Label;
 use super::place::Place;
 use crate::triage::marker::{Markers, Marks};
-use crate::triage::text::regex;
 
-static IMAGE: LazyLock<Regex> =
+static IMAGE: LazyLock<BuiltInRegex> =
     LazyLock::new(|| regex(r"(\[)?!\[(?<alt>[^\]]*)\]\((?<source>[^)]*)\)(?:\]\([^)]*\))? *"));
-static LINK: LazyLock<Regex> = LazyLock::new(|| regex(r"\[((?:[^\[\]]|\[[^\]]*\])*)\]\([^) ]*\)"));
+static LINK: LazyLock<BuiltInRegex> =
+    LazyLock::new(|| regex(r"\[((?:[^\[\]]|\[[^\]]*\])*)\]\([^) ]*\)"));
 /// `2.`, `#2`, `Issue 2` or `C1`, before a title or alone.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+static NUMBER: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let named = r"(?:(?i-u:issue|item|finding|bug|comment|point) #?|#)";
     let number = r"(?<plain>[0-9]{1,2})|(?<coded>[A-OQ-Z][A-Z]?[0-9]*-?[0-9]{1,3})";
     regex(&format!(r"\A{named}?(?:{number})(?:\\?[.)]? *\z|\\?[.)] +)"))
@@ -77,7 +77,7 @@ pub struct Head {
 impl Head {
     pub fn read(line: &str, markers: &Markers) -> Self {
         let mut head = Self::default();
-        let text = IMAGE.replace_all(line, |image: &Captures<'_>| {
+        let text = IMAGE.get().replace_all(line, |image: &Captures<'_>| {
             let marks = markers.of_image(&image["alt"], &image["source"]);
             head.has_badge |= marks.severity.is_some();
             head.take_icon(marks);
@@ -88,7 +88,7 @@ impl Head {
         let ticked = boxes.iter().find_map(|&(sign, it)| Some((text.strip_prefix(sign)?, it)));
         head.is_ticked = ticked.map(|(_, is_ticked)| is_ticked);
         head.text = ticked.map_or(&*text, |(rest, _)| rest).replace("****", "").trim().to_owned();
-        let shown = LINK.replace_all(&head.text, "$1").into_owned();
+        let shown = LINK.get().replace_all(&head.text, "$1").into_owned();
         head.read_fields(&shown, markers);
         if head.place.as_ref().is_some_and(|place| place.vagueness() != (false, false)) {
             let linked = Place::named_in(&head.text).unwrap_or_default();
@@ -176,7 +176,7 @@ impl Head {
         }
         let may_be_number =
             self.number.is_none() && !self.is_labelled() && Place::spelled(rest).is_none();
-        if let Some(found) = NUMBER.captures(rest).filter(|_| may_be_number) {
+        if let Some(found) = NUMBER.get().captures(rest).filter(|_| may_be_number) {
             self.number = found.name("plain").or(found.name("coded")).map(|it| it.as_str().into());
             rest = &rest[found[0].len()..];
         }

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use docket_text::outline::{self, Kind, Part};
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 
 pub use self::head::Head;
 use self::item::Draft;
@@ -22,10 +22,10 @@ pub use self::place::Place;
 use super::bots;
 use super::cue::{Cue, Cues};
 use super::marker::Markers;
-use super::text::{prose, regex};
+use super::text::prose;
 
 /// How bots say how many findings a review has, in the comment and in threads together.
-static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
+static TOTAL: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let noun = r"(?:[a-z]+ ){0,2}(?:issue|bug|finding|problem|comment)s?\b";
     regex(&format!(
         r"(?i-u)(?:\b(?:found|generated|left|identified) ([0-9]+) {noun}|\b([0-9]+) {noun} found|\b(?:posted|findings|generated):[* ]*([0-9]+)|\bbugs \(([0-9]+)\))"
@@ -102,6 +102,7 @@ impl Scan<'_> {
         });
         if part.kind == Kind::Line && self.draft.is_none() {
             let totals = TOTAL
+                .get()
                 .captures(&part.text)
                 .and_then(|it| it.iter().skip(1).flatten().next()?.as_str().parse().ok());
             self.layout.announced_total = self.layout.announced_total.max(totals.unwrap_or(0));

@@ -3,16 +3,15 @@
 use std::sync::LazyLock;
 
 use docket_reviews::pull::Anchor;
-use regex::{Captures, Regex};
-
-use crate::triage::text::regex;
+use docket_text::{BuiltInRegex, regex};
+use regex::Captures;
 
 /// Without a folder, only these endings tell a file from `order.total`.
 const EXTENSIONS: &str = "c|cc|cpp|cs|css|dart|ex|exs|go|h|hpp|hs|html|java|js|json|jsx|kt|lua|md|mjs\
     |php|proto|pxd|py|pyx|rb|rs|rst|scala|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|vue|xml|yaml|yml|zig";
 const LINES: &str = r"[LR]?(?<first>[0-9]{1,7})(?:\ ?[-–]\ ?[LR]?(?<last>[0-9]{1,7}))?";
 
-static IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
+static IN_TEXT: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(&format!(
         r"(?x)
         (?: https?://[^\ /]+/[^\ /]+/[^\ /]+/blob/[^\ /]+/ | (?<other>https?://[^\ ]+) | ^ | [\ `*(\[] )
@@ -25,7 +24,7 @@ static IN_TEXT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// `38-41` or `L42`, in a file that a heading has named.
-static LINES_ALONE: LazyLock<Regex> = LazyLock::new(|| {
+static LINES_ALONE: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(&format!(r"(?x)\A(?:Line\ range\ hint\ |[Ll]ines?\ )?`?(?:{LINES}|L\?|LNone)`?\z"))
 });
 
@@ -40,8 +39,8 @@ pub struct Place {
 impl Place {
     /// The most exact place that `text` names.
     pub fn named_in(text: &str) -> Option<Self> {
-        let found = text.contains(['.', '/']).then(|| IN_TEXT.captures_iter(text))?;
-        let found = found.filter(|it| it.name("other").is_none());
+        let in_text = text.contains(['.', '/']).then(|| IN_TEXT.get())?;
+        let found = in_text.captures_iter(text).filter(|it| it.name("other").is_none());
         found.map(|it| Self::of(&it)).min_by_key(Self::vagueness)
     }
 
@@ -53,8 +52,10 @@ impl Place {
         };
         // A bare number is more often a count.
         let has_sign = field.contains(['`', 'L', 'l', '-']);
-        let found = IN_TEXT.captures(field).filter(is_code);
-        found.or_else(|| LINES_ALONE.captures(field).filter(|_| has_sign)).map(|it| Self::of(&it))
+        let found = IN_TEXT.get().captures(field).filter(is_code);
+        found
+            .or_else(|| LINES_ALONE.get().captures(field).filter(|_| has_sign))
+            .map(|it| Self::of(&it))
     }
 
     fn of(found: &Captures<'_>) -> Self {

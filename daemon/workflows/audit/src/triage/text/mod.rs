@@ -3,13 +3,6 @@
 pub mod prose;
 pub mod words;
 
-use regex::Regex;
-
-/// Compiles one of the built-in expressions.
-pub fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
-
 /// Gives a text a capital, unless it starts with a name from the code.
 pub fn capitalised(text: &str) -> String {
     let first = text.split([' ', ',', '-', '\'', '’', '/']).next().unwrap_or_default();

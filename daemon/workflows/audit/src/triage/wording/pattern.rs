@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::triage::text::words::Word;
 
@@ -17,7 +18,7 @@ pub type Classes = BTreeMap<String, String>;
 
 /// Patterns, each with the value that it stands for.
 pub struct Lexicon<T> {
-    patterns: Vec<(T, Vec<Step>)>,
+    patterns: Vec<(T, Box<[Step]>)>,
     /// The first steps of the patterns, by their first bytes.
     by_opening: HashMap<u32, Vec<Opener>>,
 }
@@ -37,9 +38,9 @@ pub struct Hit<T> {
 }
 
 enum Step {
-    One(Choices),
-    Optional(Choices),
-    NotBefore(Choices),
+    One(Arc<Choices>),
+    Optional(Arc<Choices>),
+    NotBefore(Arc<Choices>),
     Gap,
 }
 
@@ -59,14 +60,19 @@ impl<T: Copy> Lexicon<T> {
         entries: impl IntoIterator<Item = (T, &'static str)>,
     ) -> Self {
         let mut lexicon = Self { patterns: Vec::new(), by_opening: HashMap::new() };
+        // Many patterns have a step in common, and a class may have hundreds of words.
+        let mut known = HashMap::new();
+        let mut choices = |text| {
+            Arc::clone(known.entry(text).or_insert_with(|| Choices::parse(text, classes).into()))
+        };
         for (value, pattern) in entries {
-            lexicon.add(value, pattern, classes);
+            let steps = pattern.split_whitespace().map(|step| Step::parse(step, &mut choices));
+            lexicon.add(value, pattern, steps.collect());
         }
         lexicon
     }
 
-    fn add(&mut self, value: T, pattern: &'static str, classes: &'static Classes) {
-        let steps: Vec<_> = pattern.split_whitespace().map(|s| Step::parse(s, classes)).collect();
+    fn add(&mut self, value: T, pattern: &str, steps: Box<[Step]>) {
         let Some(Step::One(first)) = steps.first() else {
             panic!("the pattern {pattern:?} does not start with a word");
         };
@@ -123,15 +129,15 @@ fn end_of_match(steps: &[Step], words: &[Word], at: usize) -> Option<usize> {
 }
 
 impl Step {
-    fn parse(step: &'static str, classes: &'static Classes) -> Self {
+    fn parse(step: &'static str, choices_of: impl FnOnce(&'static str) -> Arc<Choices>) -> Self {
         if step == ".." {
             Self::Gap
         } else if let Some(choices) = step.strip_prefix('!') {
-            Self::NotBefore(Choices::parse(choices, classes))
+            Self::NotBefore(choices_of(choices))
         } else if let Some(choices) = step.strip_suffix('?') {
-            Self::Optional(Choices::parse(choices, classes))
+            Self::Optional(choices_of(choices))
         } else {
-            Self::One(Choices::parse(step, classes))
+            Self::One(choices_of(step))
         }
     }
 }

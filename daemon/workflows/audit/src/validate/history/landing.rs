@@ -5,15 +5,15 @@ use std::sync::LazyLock;
 use docket_core::git::history::Commit;
 use docket_reviews::pull::closing::Closed;
 use docket_reviews::pull::{Pull, Related, references};
+use docket_text::{BuiltInRegex, regex};
 use jiff::Timestamp;
-use regex::Regex;
 
 use super::{History, Mark, marks};
 
 /// GitHub's merge and squash subjects, and those of common merge scripts and bots.
-static MERGE_SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
+static MERGE_SUBJECT: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     let pattern = r"(?i-u)^(?:auto |rollup )?merge (?:pull request |pr |of )?(?:[\w.-]+/[\w.-]+)?#(\d+)\b|\(#(\d+)\)\s*$";
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub enum Landing<'a> {
 
 /// The pull request that a commit's subject says it merged.
 pub fn merged_number(commit: &Commit) -> Option<u64> {
-    let found = MERGE_SUBJECT.captures(commit.subject())?;
+    let found = MERGE_SUBJECT.get().captures(commit.subject())?;
     found.get(1).or(found.get(2))?.as_str().parse().ok()
 }
 

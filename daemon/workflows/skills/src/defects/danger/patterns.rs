@@ -6,6 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use docket_proto::skills::Rule;
+use docket_text::{BuiltInRegex, byte_regex};
 use regex::bytes::Regex;
 use serde::Deserialize;
 
@@ -38,7 +39,7 @@ pub struct Danger {
 struct Pattern {
     source: String,
     #[serde(skip)]
-    compiled: OnceLock<Regex>,
+    compiled: OnceLock<BuiltInRegex<Regex>>,
 }
 
 impl Dangers {
@@ -85,11 +86,11 @@ impl Danger {
 
 impl Pattern {
     fn find(&self, text: &str) -> Option<Range<usize>> {
-        let found = self.compiled.get_or_init(|| self.compile()).find(text.as_bytes())?;
+        let found = self.compiled.get_or_init(|| self.compile()).get().find(text.as_bytes())?;
         Some(text.floor_char_boundary(found.start())..text.ceil_char_boundary(found.end()))
     }
 
-    fn compile(&self) -> Regex {
+    fn compile(&self) -> BuiltInRegex<Regex> {
         let mut source = self.source.clone();
         // A part may hold another.
         for (name, part) in DANGERS.parts.iter().chain(&DANGERS.parts) {
@@ -97,6 +98,6 @@ impl Pattern {
         }
         // A backslash at the end of a line carries a command on.
         let source = source.replace("\n  ", "").replace(".*", r"(?:.|\\\n)*");
-        Regex::new(&format!("(?im-u){source}")).expect("the pattern is valid")
+        byte_regex(&format!("(?im-u){source}"))
     }
 }

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use docket_text::{BuiltInRegex, regex};
 
 use crate::defects::setting::Setting;
 use crate::defects::{Fault, download};
-use crate::{paths, regex};
+use crate::paths;
 
 /// How far below its download a command is looked for, in bytes.
 const REACH: usize = 2000;
@@ -25,46 +25,49 @@ const RUNNERS: [&str; 12] = [
     "powershell",
 ];
 
-static DOWNLOAD: LazyLock<Regex> = LazyLock::new(|| {
+static DOWNLOAD: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r"(?-u:\b)(?:(?:curl|wget|iwr|Invoke-WebRequest) |urlretrieve\(|requests\.get\(|urlopen\(|[Dd]ownload +[`<]?https?://)",
     )
 });
-static SAVED_AS: LazyLock<Regex> = LazyLock::new(|| {
+static SAVED_AS: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(
         r#"(?: -[a-zA-Z]*[oO] +|--output(?:-document)?[ =]|-OutFile | > *|", *| (?:to|as) `)["']?([^-\s"'`;&|)][^\s"'`;&|)]*)"#,
     )
 });
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| regex(r#"https?://[^\s"'`;&|)?>]+"#));
-static VARIABLE: LazyLock<Regex> =
+static ADDRESS: LazyLock<BuiltInRegex> = LazyLock::new(|| regex(r#"https?://[^\s"'`;&|)?>]+"#));
+static VARIABLE: LazyLock<BuiltInRegex> =
     LazyLock::new(|| regex(r#"([A-Za-z_][A-Za-z0-9_]*) ?= ?"?(?:\$\(|`|[a-z.]*)$"#));
-static VERIFIED: LazyLock<Regex> = LazyLock::new(|| {
+static VERIFIED: LazyLock<BuiltInRegex> = LazyLock::new(|| {
     regex(r"(?i-u)sha(?:256|512)|shasum|checksum|gpg [ -~]*verify|cosign verify|minisign")
 });
 
 pub(super) fn check(setting: &Setting<'_>) -> Vec<Fault> {
     let text = &setting.source.text;
-    let faults = DOWNLOAD.find_iter(text).filter_map(|found| {
+    let download = DOWNLOAD.get();
+    let faults = download.find_iter(text).filter_map(|found| {
         let start = found.start();
         let below = &text[start..text.floor_char_boundary(start + REACH)];
         let command =
             setting.with_continuation(below).split(['|', ';']).next()?.split("&&").next()?;
-        let address = ADDRESS.find(command).map(|it| it.as_str().trim_end_matches(['.', ',']));
+        let address =
+            ADDRESS.get().find(command).map(|it| it.as_str().trim_end_matches(['.', ',']));
         if address
             .is_some_and(|it| ["//localhost", "//127.0.0.1"].iter().any(|own| it.contains(own)))
         {
             return None;
         }
-        let saved = SAVED_AS.captures(command).map(|it| it.extract::<1>().1[0]);
+        let saved = SAVED_AS.get().captures(command).map(|it| it.extract::<1>().1[0]);
         let file = saved.or(address).map(paths::name).filter(|it| it.len() > 1);
-        let variable = VARIABLE.captures(setting.before(start)).map(|it| it.extract::<1>().1[0]);
+        let variable =
+            VARIABLE.get().captures(setting.before(start)).map(|it| it.extract::<1>().1[0]);
         let after = command.find("://").unwrap_or(command.len());
         let run = match variable {
             Some(name) => evaluation(&below[after..], name),
             None => execution(&below[after..], file?),
         }?;
         let run = start + after + run;
-        let is_excused = VERIFIED.is_match(&text[start..run])
+        let is_excused = VERIFIED.get().is_match(&text[start..run])
             || [start, run].iter().any(|&at| setting.is_only_mentioned(at..at + 1, false));
         (!is_excused).then(|| download::fault(setting, start, command.trim()))
     });
