@@ -8,22 +8,33 @@ use docket_proto::platform;
 
 /// Quicker work cannot have taken much.
 const HEAVY: Duration = Duration::from_millis(10);
-/// Requests come in bursts, and the next one would only take the memory again.
+/// Requests come in bursts, and the next one would only build its scratch space again.
 const QUIET: Duration = Duration::from_secs(2);
 
-/// None once its memory has been given back.
-static END_OF_HEAVY_WORK: Mutex<Option<Instant>> = Mutex::new(None);
+enum Heap {
+    Tidy,
+    Used,
+    TrimmedAt(Instant),
+}
+
+static HEAP: Mutex<Heap> = Mutex::new(Heap::Tidy);
 
 pub fn note_work(took: Duration) {
     if took > HEAVY {
-        *END_OF_HEAVY_WORK.locked() = Some(Instant::now());
+        *HEAP.locked() = Heap::Used;
     }
 }
 
 pub fn trim_if_due() {
-    let due = END_OF_HEAVY_WORK.locked().take_if(|end| end.elapsed() > QUIET);
-    if due.is_some() {
-        docket_text::free_regex_scratch_space();
-        platform::release_free_memory();
-    }
+    let mut heap = HEAP.locked();
+    *heap = match *heap {
+        Heap::Used => Heap::TrimmedAt(Instant::now()),
+        Heap::TrimmedAt(then) if then.elapsed() > QUIET => {
+            docket_text::free_regex_scratch_space();
+            Heap::Tidy
+        }
+        _ => return,
+    };
+    drop(heap);
+    platform::release_free_memory();
 }
