@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::daily;
 use crate::harness::{self, Bench, daemon_memory, docket, percentile};
-use crate::support::{DEFERRAL, Pull, World};
+use crate::support::World;
 
 const COMMITS: usize = 100_000;
 const COMMITS_A_FINDING: usize = 333;
@@ -24,10 +24,7 @@ pub fn run(bench: &mut Bench) {
     let mut world = bench.world();
     let commits = world.long_history(COMMITS);
     for (step, number) in (0..COMMITS).step_by(COMMITS_A_FINDING).zip(1..) {
-        let (commit, path) = (&commits[step], World::file_of(step));
-        let code = format!("    {}\n", world.git(&["show", &format!("{commit}:{path}")]));
-        let pull = Pull::merged(number, commit).aged(World::age_before(COMMITS - step));
-        world.github.put(pull.thread(&path, &code, &format!("total{step} "), DEFERRAL));
+        world.defer_at_step(number, &commits, step);
     }
     world.docket(&["sync", "all"]).ok();
     measure(bench, &mut world, "100,000 commits", AUDIT);

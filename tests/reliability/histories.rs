@@ -105,3 +105,22 @@ fn answers_after_commits_switches_rebases_reverts_and_worktrees_equal_those_of_a
     }
     assert!(verdicts.len() > 1, "the moves changed no verdict: {verdicts:?}");
 }
+
+#[test]
+fn thousands_of_stored_commits_give_the_answers_of_an_empty_index() {
+    let world = World::new();
+    // The summaries of the first 2,048 share a row.
+    let commits = world.long_history(2300);
+    world.write(".git/info/exclude", ".docket\n");
+    world.defer_at_step(1, &commits, 10);
+    world.audit();
+
+    for (number, step, head) in [(2, 200, 2299), (3, 2100, 2299), (4, 1500, 1900)] {
+        world.git(&["switch", "--quiet", "--detach", &commits[head]]);
+        world.defer_at_step(number, &commits, step);
+        world.docket(&["sync", "all", "--full"]).ok();
+        let findings = world.json(&["audit", "all", "--offline"])["findings"].take();
+        assert_eq!(findings.as_array().unwrap().len() as u64, number);
+        assert_eq!(findings, world.findings_from_scratch(), "#{number}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::process::Stdio;
 
-use super::{Run, World, days_ago};
+use super::{DEFERRAL, Pull, Run, World, days_ago};
 
 const FILES: usize = 400;
 const LINES: usize = 60;
@@ -11,13 +11,21 @@ const COMMITS_A_DAY: usize = 72;
 
 impl World {
     /// The file that the commit with this place in a made-up history changes.
-    pub fn file_of(step: usize) -> String {
+    fn file_of(step: usize) -> String {
         format!("lib/part{}/unit{}.rs", step % 20, step % FILES)
     }
 
     /// How many days old a commit of a made-up history is, with that many after it.
-    pub fn age_before(commits: usize) -> i64 {
+    fn age_before(commits: usize) -> i64 {
         (4 + commits / COMMITS_A_DAY) as i64
+    }
+
+    /// Has pull request `number`, merged as that step of a made-up history, put off work on its line.
+    pub fn defer_at_step(&self, number: u64, commits: &[String], step: usize) {
+        let (commit, path) = (&commits[step], Self::file_of(step));
+        let code = format!("    {}\n", self.git(&["show", &format!("{commit}:{path}")]));
+        let pull = Pull::merged(number, commit).aged(Self::age_before(commits.len() - step));
+        self.github.put(pull.thread(&path, &code, &format!("total{step} "), DEFERRAL));
     }
 
     /// Makes main that many commits, of which each rewrites one line, and gives their ids, oldest first.

@@ -16,6 +16,14 @@ pub fn map<'a, T: Sync, U: Send>(
     map_on(if items.len() > 1 { cores() } else { 1 }, items, work)
 }
 
+/// Runs the first on a new thread, and the second on this one.
+pub fn both<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        (first.join().unwrap_or_else(|panic| resume_unwind(panic)), second)
+    })
+}
+
 pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));

@@ -7,6 +7,7 @@ use docket_proto::{Error, ErrorCode, Result};
 
 use super::Checkout;
 use super::patch::Hunks;
+use crate::parallel;
 
 const MAIN_BRANCHES: [&str; 8] = [
     "upstream/HEAD",
@@ -73,10 +74,10 @@ impl Checkout<'_> {
             return Ok(Hunks::new());
         }
         // The base is nearly always `remote`, so that diff is made while the base is sought.
-        let (base, guess) = std::thread::scope(|scope| {
-            let guess = is_commit(remote).then(|| scope.spawn(|| self.hunks(remote, local)));
-            (self.base_of_push(local, remote), guess.and_then(|guess| guess.join().ok()))
-        });
+        let (guess, base) = parallel::both(
+            || is_commit(remote).then(|| self.hunks(remote, local)),
+            || self.base_of_push(local, remote),
+        );
         match (base?, guess) {
             (Some(base), Some(guess)) if base == remote => guess,
             (Some(base), _) => self.hunks(&base, local),

@@ -9,6 +9,7 @@ use docket_proto::{Error, ErrorCode, Result};
 use tokio::task::JoinHandle;
 
 use super::{Checkout, cannot_run};
+use crate::parallel;
 
 /// `diff-tree --stdin` repeats a line that names no commit. No path or line of a diff starts so.
 const END_OF_ANSWER: &str = "/\n";
@@ -61,10 +62,7 @@ impl Checkout<'_> {
         let mut child = child.map_err(cannot_run)?;
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
         let process = self.watch(child);
-        let (stdout, stderr) = std::thread::scope(|scope| {
-            let stderr = scope.spawn(|| drained(stderr));
-            (drained(stdout), stderr.join().unwrap_or(Ok(Vec::new())))
-        });
+        let (stderr, stdout) = parallel::both(|| drained(stderr), || drained(stdout));
         let status = process.child.locked().wait().map_err(cannot_run)?;
         self.check_wanted()?;
         Ok(Output {

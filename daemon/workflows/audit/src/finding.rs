@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::candidate::{Candidate, Origin, Said, Spot, Ticket};
 use super::validate::{
-    self, Case, Closer, Closing, Depth, Doubt, Gap, Pin, Verdict, VerdictInputs,
+    self, Case, Closer, Closing, Depth, Doubt, Gap, History, Pin, Verdict, VerdictInputs,
 };
 use crate::config::Config;
 use crate::ledger::{self, Confirmation, Wait};
@@ -122,14 +122,15 @@ pub fn check(
     checkout: &Checkout<'_>,
     contexts: &[PullContext],
 ) -> Result<Vec<Vec<Checked>>> {
-    check_some(job, checkout, contexts, |_, _| Some(Depth::Whole), |_, _| {})
+    check_some(job, checkout, None, contexts, |_, _| Some(Depth::Whole), |_, _| {})
 }
 
 /// Likewise for those that `depth` picks by their pull request's place and their own. `tell`
 /// hears of each verdict as it comes.
-pub fn check_some(
-    job: &Job,
-    checkout: &Checkout<'_>,
+pub fn check_some<'a>(
+    job: &'a Job,
+    checkout: &'a Checkout<'a>,
+    opened: Option<History<'a>>,
     contexts: &[PullContext],
     depth: impl Fn(usize, usize) -> Option<Depth>,
     tell: impl Fn(Case<'_>, &Verdict) + Sync,
@@ -139,10 +140,11 @@ pub fn check_some(
         cases.filter_map(move |(at, case)| Some((at, Case { depth: depth(pull, at)?, ..case })))
     };
     let cases: Vec<_> = (0..contexts.len()).flat_map(wanted).map(|(_, case)| case).collect();
-    let verdicts = validate::validate(&job.index, checkout, &cases, |done, case, verdict| {
-        tell(case, verdict);
-        job.advance(Stage::Validate, done, Some(cases.len()))
-    });
+    let verdicts =
+        validate::validate(&job.index, checkout, opened, &cases, |done, case, verdict| {
+            tell(case, verdict);
+            job.advance(Stage::Validate, done, Some(cases.len()))
+        });
     let mut verdicts = verdicts?.into_iter();
     let checked = contexts.iter().enumerate().map(|(pull, context)| {
         let mut digests = HashMap::new();

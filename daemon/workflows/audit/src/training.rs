@@ -35,7 +35,7 @@ pub fn weigh(index: &Index, checkout: &Checkout<'_>, pulls: Vec<Pull>) -> Result
         contexts.push(PullContext::without_tickets(pull, related, candidates));
     }
     let cases: Vec<_> = contexts.iter().flat_map(PullContext::cases).collect();
-    let verdicts = validate::validate(index, checkout, &cases, |_, _, _| Ok(()))?;
+    let verdicts = validate::validate(index, checkout, None, &cases, |_, _, _| Ok(()))?;
     let weighed = cases.iter().zip(verdicts).map(|(case, verdict)| Weighed {
         id: case.tellings[0].line_ids.first().map_or(case.id(), String::as_str).into(),
         pull: case.pull.number,

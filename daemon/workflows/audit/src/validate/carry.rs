@@ -7,6 +7,7 @@ use aho_corasick::AhoCorasick;
 use docket_core::git::Checkout;
 use docket_core::git::history::{Change, Commit};
 use docket_core::lines::map_line;
+use docket_core::parallel;
 use docket_proto::{Error, Finding, Result};
 use docket_reviews::pull::references;
 use docket_text::{Overlap, TermId};
@@ -89,10 +90,10 @@ impl HeadChange {
         let way: Vec<_> = undone
             .chain(done.into_iter().zip(shared..).map(|(own, step)| (own, step, false)))
             .collect();
-        let (changes, lines) = std::thread::scope(|scope| {
-            let lines = scope.spawn(|| checkout.changed_lines(old, new));
-            (history.changes_of(&way.iter().map(|it| it.0[0]).collect::<Vec<_>>()), lines.join())
-        });
+        let (lines, changes) = parallel::both(
+            || checkout.changed_lines(old, new),
+            || history.changes_of(&way.iter().map(|it| it.0[0]).collect::<Vec<_>>()),
+        );
         let moves =
             way.iter().zip(changes.ok()?).map(|((commits, step, is_backward), mut changes)| {
                 changes
@@ -138,7 +139,7 @@ impl HeadChange {
             }),
             earliest: commits.iter().map(|it| it.time).min().unwrap_or(Timestamp::MAX),
             messages: commits.iter().flat_map(|it| [&it.oid, "\n", &it.message, "\n"]).collect(),
-            lines: lines.ok()?.ok()?,
+            lines: lines.ok()?,
         })
     }
 

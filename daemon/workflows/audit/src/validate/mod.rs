@@ -132,17 +132,19 @@ impl<'a> Case<'a> {
 }
 
 /// One verdict for each case. `tell` hears of each as it comes, with how many came before, and
-/// may call the work off.
-pub fn validate(
-    index: &Index,
-    checkout: &Checkout<'_>,
+/// may call the work off. `opened` is the checkout's history, if the caller has it.
+pub fn validate<'a>(
+    index: &'a Index,
+    checkout: &'a Checkout<'a>,
+    opened: Option<History<'a>>,
     cases: &[Case<'_>],
     tell: impl Fn(usize, Case<'_>, &Verdict) -> Result<()> + Sync,
 ) -> Result<Vec<Verdict>> {
     if cases.is_empty() {
         return Ok(Vec::new());
     }
-    match verdicts(index, checkout, &History::open(index, checkout)?, cases, &tell) {
+    let history = opened.map_or_else(|| History::open(index, checkout), Ok)?;
+    match verdicts(index, checkout, &history, cases, &tell) {
         // A treeless clone has the commits but not what they changed, so only HEAD can be read.
         Err(error) if lacks_trees(&error, checkout) => {
             let mut verdicts =

@@ -36,13 +36,8 @@ impl<'a> View<'a> {
             return Ok(view);
         }
 
-        let is_carried = match &old {
-            Some(old) => old.basis.head == basis.head || view.carry(None)?,
-            None => false,
-        };
-        if !is_carried {
-            view.doubt_everything()?;
-            view.header.steps = History::open(&job.index, checkout)?.step_count();
+        if old.as_ref().is_none_or(|old| old.basis.head != basis.head) {
+            view.move_to_head()?;
         }
         let seen =
             old.filter(|old| old.basis.triage_set == triaged.id).map_or(0, |old| old.sequence);
@@ -55,6 +50,24 @@ impl<'a> View<'a> {
             store.sweep_if_due(writer)
         })?;
         Ok(view)
+    }
+
+    fn move_to_head(&mut self) -> Result<()> {
+        let (index, checkout) = (&self.store.job.index, self.checkout);
+        let mut carry = || Ok(self.header.steps > 0 && self.carry(None)?);
+        // A shallow clone's history is not stored, so it is too dear to open on the off chance.
+        let (history, is_carried) = match checkout.is_shallow {
+            true => (None, carry()?),
+            false => History::open_beside(index, checkout, carry).map(|it| (Some(it.0), it.1))?,
+        };
+        self.opened_history = history;
+        if !is_carried {
+            self.doubt_everything()?;
+            let opened = self.opened_history.take();
+            let history = opened.map_or_else(|| History::open(index, checkout), Ok)?;
+            self.header.steps = self.opened_history.insert(history).step_count();
+        }
+        Ok(())
     }
 
     /// False if the way to HEAD is longer than `most` commits, or says too little.
@@ -154,6 +167,7 @@ impl<'a> View<'a> {
                 let checked = finding::check_some(
                     job,
                     self.checkout,
+                    self.opened_history.take(),
                     &std::mem::take(&mut contexts),
                     |_, _| Some(Depth::Whole),
                     preview,

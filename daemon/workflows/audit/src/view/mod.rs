@@ -24,7 +24,7 @@ use super::finding::Checked;
 use super::triaged::TriageSet;
 use crate::config::Config;
 use crate::ledger::Nominations;
-use crate::validate::Doubt;
+use crate::validate::{Doubt, History};
 
 /// In a history of no more steps, checking again is as quick as a caller could wish.
 const SHORT_HISTORY: usize = 1000;
@@ -64,6 +64,8 @@ pub struct View<'a> {
     header: Header,
     contents: Arc<Contents>,
     new_rows: NewRows,
+    /// Left by catching up, for the first check that needs it.
+    opened_history: Option<History<'a>>,
 }
 
 impl Inputs<'_> {
@@ -106,6 +108,7 @@ impl<'a> View<'a> {
             view = Self::catch_up(inputs, collection)?;
         }
         view.settle(need)?;
+        view.opened_history = None;
         Ok(view)
     }
 
@@ -156,6 +159,7 @@ impl<'a> View<'a> {
             header,
             contents,
             new_rows,
+            opened_history: None,
         })
     }
 

@@ -26,8 +26,15 @@ impl View<'_> {
                 })?);
             }
             let depth = |pull: usize, at| doubted[pull].1.get(&at).copied();
-            let checked =
-                finding::check_some(self.store.job, self.checkout, &contexts, depth, |_, _| {})?;
+            let history = self.opened_history.take();
+            let checked = finding::check_some(
+                self.store.job,
+                self.checkout,
+                history,
+                &contexts,
+                depth,
+                |_, _| {},
+            )?;
             for ((number, places), new) in doubted.iter().zip(checked) {
                 let mut own = self.of_pull(*number)?;
                 places.keys().zip(new).for_each(|(&at, new)| own[at] = new);

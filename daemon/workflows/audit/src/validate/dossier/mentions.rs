@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use docket_core::git::history::{Change, Commit};
 use docket_core::git::look_up::Match;
+use docket_core::parallel;
 use docket_proto::{Evidence, EvidenceKind, Result, counted};
 use docket_text::{abridged, is_compound};
 
@@ -50,11 +51,10 @@ pub fn trace<'a>(
     let names: Vec<_> = names.chain(notes.iter().copied()).collect();
     let merge = facts.landing.map(|landing| facts.history.step(landing.step));
     let checkout = code.checkout;
-    let (then, now) = std::thread::scope(|scope| {
-        let then = merge.map(|merge| scope.spawn(|| checkout.grep(&merge.oid, &names, None)));
-        let now = checkout.grep(head, &names, None);
-        (then.and_then(|search| search.join().ok()), now)
-    });
+    let (then, now) = parallel::both(
+        || merge.map(|merge| checkout.grep(&merge.oid, &names, None)),
+        || checkout.grep(head, &names, None),
+    );
 
     let mut mentions = Vec::new();
     for name in names {

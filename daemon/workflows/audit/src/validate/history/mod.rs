@@ -65,6 +65,16 @@ impl<'a> History<'a> {
         Ok(history)
     }
 
+    /// Opens it while `other_work` runs, as both mostly wait for git. It sees what that work stored.
+    pub fn open_beside<T>(
+        index: &'a Index,
+        checkout: &'a Checkout<'a>,
+        other_work: impl FnOnce() -> Result<T>,
+    ) -> Result<(Self, T)> {
+        let (opened, done) = parallel::both(|| Self::open(index, checkout), other_work);
+        Ok((Self { segments: opened?.segments, ..Self::empty(index, checkout)? }, done?))
+    }
+
     /// Takes the stored segments behind `head`, and gives the steps after them, newest first.
     fn load_known(&mut self, head: &str) -> Result<Vec<String>> {
         // In a shallow clone a commit has another past.
@@ -75,15 +85,12 @@ impl<'a> History<'a> {
         for reach in REACHES {
             steps = self.checkout.first_parents(head, reach)?;
             for at in 0..steps.len() {
-                let mut next = self.stored.get(SUMMARIES, &steps[at])?;
-                while let Some(summary) = next {
-                    next = summary
-                        .previous
-                        .as_ref()
-                        .map(|tip| self.stored.get(SUMMARIES, tip))
-                        .transpose()?
-                        .flatten();
-                    self.segments.push(Segment::stored(summary));
+                let mut next = Some(steps[at].clone());
+                while let Some(tip) = next.take() {
+                    for summary in self.stored.get(SUMMARIES, &tip)?.into_iter().flatten().rev() {
+                        next = summary.previous.clone();
+                        self.segments.push(Segment::stored(summary));
+                    }
                 }
                 if !self.segments.is_empty() {
                     self.segments.reverse();
@@ -126,20 +133,19 @@ impl<'a> History<'a> {
             self.checkout.check_wanted()?;
             Ok(segment::Summary::of(previous.clone(), commits))
         })?;
-        let mut new: Vec<_> = summaries
-            .into_iter()
-            .zip(pieces)
-            .map(|(summary, (_, commits))| Segment::read(summary, commits))
-            .collect();
-        let is_lasting =
-            |it: &&mut Segment| it.summary.steps.len() == STEPS && !self.checkout.is_shallow;
-        if new.iter_mut().any(|it| is_lasting(&it)) {
+        let known = self.segments.len();
+        let new = summaries.into_iter().zip(pieces);
+        self.segments.extend(new.map(|(summary, (_, commits))| Segment::read(summary, commits)));
+        let lasting = known..known + tips.len() / STEPS;
+        if !lasting.is_empty() && !self.checkout.is_shallow {
             self.index.keep(tips.len(), |writer| {
-                new.iter_mut().filter(is_lasting).try_for_each(|it| it.move_to(writer))
+                lasting.into_iter().try_for_each(|number| {
+                    let (earlier, rest) = self.segments.split_at_mut(number);
+                    rest[0].move_to(writer, earlier)
+                })
             })?;
             self.stored = self.index.read()?;
         }
-        self.segments.extend(new);
         Ok(())
     }
 

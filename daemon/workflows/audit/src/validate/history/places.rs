@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 const ROW: usize = size_of::<u64>() + size_of::<u32>();
 
 /// Rows of fixed width. A question loads those of all history, and so they are never decoded.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Places(#[serde(with = "serde_bytes")] Vec<u8>);
 
 impl Places {

@@ -20,12 +20,16 @@ pub const STEPS: usize = 128;
 /// In characters. Further down, a message turns to other things.
 const MESSAGE_REACH: usize = 600;
 
-pub const SUMMARIES: Table<&str, Summary> = Table::new("derived/history");
+/// Every question reads the summaries of all history, which is quicker in few rows.
+const SUMMARIES_A_LONG_ROW: usize = 16;
+
+/// A row ends with its own stretch's summary. Long rows hold those before it too.
+pub const SUMMARIES: Table<&str, Vec<Summary>> = Table::new("derived/history");
 const COMMITS: Table<&str, Vec<Commit>> = Table::new("derived/history_commits");
 const TERMS: Table<&str, Vec<MessageTerms>> = Table::new("derived/history_terms");
 const PATHS: Table<&str, Places> = Table::new("derived/history_paths");
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Summary {
     pub tip: String,
     pub previous: Option<String>,
@@ -99,13 +103,19 @@ impl Segment {
         Self { is_stored: false, commits: Ok(commits).into(), ..Self::stored(summary) }
     }
 
-    pub fn move_to(&mut self, writer: &Writer) -> Result<()> {
+    /// `earlier` are all the segments before it.
+    pub fn move_to(&mut self, writer: &Writer, earlier: &[Self]) -> Result<()> {
         self.commits
             .take()
             .into_iter()
             .try_for_each(|it| writer.put(COMMITS, &self.summary.tip, &it?))?;
         self.is_stored = true;
-        writer.put(SUMMARIES, &self.summary.tip, &self.summary)
+        let in_its_row = match (earlier.len() + 1).is_multiple_of(SUMMARIES_A_LONG_ROW) {
+            true => &earlier[earlier.len() + 1 - SUMMARIES_A_LONG_ROW..],
+            false => &[],
+        };
+        let row = in_its_row.iter().chain([&*self]).map(|it| it.summary.clone()).collect();
+        writer.put(SUMMARIES, &self.summary.tip, &row)
     }
 
     pub fn commits(&self, stored: &Reader) -> Result<&[Commit], &Error> {
