@@ -55,18 +55,17 @@ impl<'a> View<'a> {
     fn move_to_head(&mut self) -> Result<()> {
         let (index, checkout) = (&self.store.job.index, self.checkout);
         let mut carry = || Ok(self.header.steps > 0 && self.carry(None)?);
-        // A shallow clone's history is not stored, so it is too dear to open on the off chance.
         let (history, is_carried) = match checkout.is_shallow {
-            true => (None, carry()?),
-            false => History::open_beside(index, checkout, carry).map(|it| (Some(it.0), it.1))?,
+            // Its history is not stored, so it is too dear to open on the off chance.
+            true if carry()? => return Ok(()),
+            true => (History::open(index, checkout)?, false),
+            false => History::open_beside(index, checkout, carry)?,
         };
-        self.opened_history = history;
         if !is_carried {
             self.doubt_everything()?;
-            let opened = self.opened_history.take();
-            let history = opened.map_or_else(|| History::open(index, checkout), Ok)?;
-            self.header.steps = self.opened_history.insert(history).step_count();
+            self.header.steps = history.step_count();
         }
+        self.opened_history = Some(history);
         Ok(())
     }
 

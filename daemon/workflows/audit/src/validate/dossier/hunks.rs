@@ -85,7 +85,7 @@ impl ReadHunk {
 /// What a hunk is held against.
 pub struct Target<'t> {
     query: &'t Query,
-    files: &'t BTreeSet<&'t str>,
+    files: BTreeSet<&'t str>,
     names: Vec<&'t str>,
     /// The lines at and beside the place, in each version, that are not found everywhere.
     lines: BTreeSet<&'t str>,
@@ -108,7 +108,7 @@ pub struct Bearing {
 pub struct BestHunks(Vec<(Arc<ReadHunk>, usize)>);
 
 impl<'t> Target<'t> {
-    pub fn of(facts: &'t Facts<'_>, query: &'t Query, files: &'t BTreeSet<&'t str>) -> Self {
+    pub fn of(facts: &'t Facts<'_>, query: &'t Query, files: BTreeSet<&'t str>) -> Self {
         let located =
             facts.merged.iter().chain(&facts.now).filter_map(|place| place.lines.as_ref());
         let lines = facts.reviewed.iter().chain(located).flat_map(|snippet| {

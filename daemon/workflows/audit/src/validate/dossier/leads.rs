@@ -129,13 +129,13 @@ pub fn rank<'a>(
     let query = Query::of(facts, &terms);
     let mut ranked = by_message(facts, &query, later, traced)?;
     ranked.truncate(SHORT_LIST);
-    by_diff(code, patches, facts, &query, &mut ranked)?;
+    let target = Target::of(facts, &query, files_of(facts));
+    by_diff(code, patches, facts, &target, &mut ranked)?;
     let mut taken = HashMap::<_, usize>::new();
     let (first, surplus): (Vec<_>, Vec<_>) = ranked.into_iter().partition(|lead| {
         *taken.entry(lead.commit.step).and_modify(|it| *it += 1).or_insert(1) <= MOST_OF_ONE_STEP
     });
-    let (mut ranked, files) = (Vec::from_iter(first.into_iter().chain(surplus)), files_of(facts));
-    let target = Target::of(facts, &query, &files);
+    let mut ranked = Vec::from_iter(first.into_iter().chain(surplus));
     for lead in ranked.iter_mut().take(HUNK_BYTES.len()) {
         lead.hunks = target.best_hunks(&patches.of(code, lead.commit)?);
     }
@@ -164,7 +164,8 @@ pub fn strongest<'a>(
     // Nor must one that only changes another part of the file.
     ranked.retain(|lead| lead.is_telling() || (lead.echo.in_subject > 0 && !lead.ties.is_empty()));
     ranked.truncate(STRONGEST);
-    by_diff(code, patches, facts, &query, &mut ranked)?;
+    let target = Target::of(facts, &query, files_of(facts));
+    by_diff(code, patches, facts, &target, &mut ranked)?;
     Ok(ranked)
 }
 
@@ -206,11 +207,9 @@ fn by_diff<'a>(
     code: &mut Code<'a>,
     patches: &mut Patches,
     facts: &Facts<'a>,
-    query: &Query,
+    target: &Target<'_>,
     ranked: &mut [Ranked<'a>],
 ) -> Result<()> {
-    let files = files_of(facts);
-    let target = Target::of(facts, query, &files);
     let commits: Vec<_> = ranked.iter().map(|it| it.commit).collect();
     for (lead, bearing) in ranked.iter_mut().zip(target.bearings(code, patches, &commits)?) {
         lead.bearing = bearing;
